@@ -1,0 +1,1 @@
+//! The compiler behind cotangent's macros: tokens in, tokens out.

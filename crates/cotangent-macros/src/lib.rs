@@ -1,0 +1,1 @@
+//! The procedural macros of `cotangent`, which re-exports and documents them.

@@ -1,0 +1,1 @@
+//! Automatic differentiation of ordinary `f64` and `f32` code on stable Rust.
