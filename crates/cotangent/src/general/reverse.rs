@@ -1,0 +1,78 @@
+//! Reverse mode: numbers that record their operations on a tape.
+
+use super::tape::{Slot, record};
+use crate::scalar::{Mode, Num, Operation, Real, constant, convert};
+
+/// Reverse mode over `M`.
+#[derive(Clone, Copy)]
+pub struct Rev<M> {
+    pub(crate) outer: M,
+    pub(crate) slot: Slot,
+}
+
+impl<M: Mode> Rev<M> {
+    /// The number `primal` whose adjoint is at `slot`.
+    #[inline(always)]
+    pub fn taped<F: Real>(primal: Num<F, M>, slot: Slot) -> Num<F, Self> {
+        Num { value: primal.value, derivative: Rev { outer: primal.derivative, slot } }
+    }
+
+    #[inline(always)]
+    pub fn primal<F: Real>(x: Num<F, Self>) -> Num<F, M> {
+        Num { value: x.value, derivative: x.derivative.outer }
+    }
+
+    #[inline(always)]
+    pub fn slot<F: Real>(x: Num<F, Self>) -> Slot {
+        x.derivative.slot
+    }
+}
+
+impl<M: Mode> Mode for Rev<M> {
+    const CONSTANT: Self = Rev { outer: M::CONSTANT, slot: Slot::NONE };
+
+    #[inline(always)]
+    fn is_constant(self) -> bool {
+        self.slot.is_none() && self.outer.is_constant()
+    }
+
+    /// Adding a constant changes no derivative, so the sum shares the other operand's slot.
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        let slot = if self.slot.is_none() || other.slot.is_none() {
+            self.slot.or(other.slot)
+        } else {
+            record::<M>([self.slot, other.slot], [constant(1.0); 2])
+        };
+        Rev { outer: self.outer.add(other.outer), slot }
+    }
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        let slot = if other.slot.is_none() {
+            self.slot
+        } else {
+            record::<M>([self.slot, other.slot], [constant(1.0), constant(-1.0)])
+        };
+        Rev { outer: self.outer.sub(other.outer), slot }
+    }
+
+    #[inline]
+    fn apply<F: Real, const N: usize>(operation: impl Operation<N>, operands: [Num<F, Self>; N]) -> Num<F, Self> {
+        let primals = operands.map(Self::primal);
+        let result = M::apply(operation, primals);
+        let slots = operands.map(Self::slot);
+        if slots.into_iter().fold(Slot::NONE, Slot::or).is_none() {
+            return Self::taped(result, Slot::NONE);
+        }
+        let partials = operation.partials(primals, result).map(convert);
+        let mut slot = match N {
+            1 => record::<M>([slots[0], Slot::NONE], [partials[0], constant(0.0)]),
+            _ => record::<M>([slots[0], slots[1]], [partials[0], partials[1]]),
+        };
+        for k in 2..N {
+            slot = record::<M>([slot, slots[k]], [constant(1.0), partials[k]]);
+        }
+        Self::taped(result, slot)
+    }
+}

@@ -1,0 +1,351 @@
+//! The tape: a list of nodes with two operands each, and the sweep that runs it backwards.
+//!
+//! A number cannot point to its tape, because a lifetime in the scalar would rule out `Box<dyn Trait>`. So the tape
+//! being recorded belongs to the thread, and each slot carries its tape's tag, which every use checks.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::any::Any;
+use core::marker::PhantomData;
+use core::mem::{self, ManuallyDrop};
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use super::local::local;
+use crate::scalar::{Mode, Num, Plain, constant, is_zero, times};
+
+/// The most nodes on one tape. At first order that is 32 GiB.
+const MAX_NODES: usize = 1 << 30;
+
+/// A thread keeps the memory of its last tape for the next one, up to this many nodes.
+const MAX_SPARE_NODES: usize = 1 << 25;
+
+/// Where a number's adjoint is: the tape's tag in the high half, and the node's index in the low half.
+#[derive(Clone, Copy)]
+pub struct Slot(u64);
+
+impl Slot {
+    /// The slot of a constant.
+    pub const NONE: Self = Slot(0);
+
+    #[inline(always)]
+    pub fn is_none(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Of two slots, the one that is not `NONE`. Of two real ones, something whose tag is right only if both are.
+    #[inline(always)]
+    pub(super) fn or(self, other: Self) -> Self {
+        Slot(self.0 | other.0)
+    }
+
+    /// The slot `count` places further in a run of inputs or outputs.
+    #[inline(always)]
+    pub fn offset(self, count: usize) -> Self {
+        Slot(self.0 + count as u64)
+    }
+
+    #[inline(always)]
+    fn tag(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    #[inline(always)]
+    fn index(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+/// Every tag has sixteen bits set, so none is a subset of another, and one test of `a | b` checks both operands.
+fn fresh_tag() -> u32 {
+    const FIRST: u32 = 0xffff;
+    static NEXT: AtomicU32 = AtomicU32::new(FIRST);
+    // The next larger number with as many bits set (HAKMEM 175).
+    let successor = |tag: u32| match tag.checked_add(tag & tag.wrapping_neg()) {
+        Some(carried) => carried | ((tag ^ carried) >> 2 >> tag.trailing_zeros()),
+        None => FIRST,
+    };
+    NEXT.update(Relaxed, Relaxed, successor)
+}
+
+/// Index 0 is no operand.
+#[derive(Clone, Copy)]
+struct Node<M> {
+    operands: [u32; 2],
+    partials: [Num<f64, M>; 2],
+}
+
+impl<M: Mode> Node<M> {
+    const LEAF: Self = Node { operands: [0; 2], partials: [constant(0.0); 2] };
+}
+
+/// A call recorded whole, such as a compiled function or a custom rule.
+pub trait Opaque<M>: Send + 'static {
+    /// Adds the inputs' cotangents to `inputs`, which starts as zeros. It runs once in each sweep that reaches it.
+    fn pull_back(&self, outputs: &[Num<f64, M>], inputs: &mut [Num<f64, M>]);
+}
+
+impl<M, P: Fn(&[Num<f64, M>], &mut [Num<f64, M>]) + Send + 'static> Opaque<M> for P {
+    fn pull_back(&self, outputs: &[Num<f64, M>], inputs: &mut [Num<f64, M>]) {
+        self(outputs, inputs);
+    }
+}
+
+struct Call<M> {
+    /// A range of `Tape::call_inputs`.
+    inputs: core::ops::Range<usize>,
+    /// A range of leaf nodes.
+    outputs: core::ops::Range<usize>,
+    pullback: Box<dyn Opaque<M>>,
+}
+
+/// The record of one evaluation in mode `Rev<M>`.
+pub struct Tape<M: Mode> {
+    /// Zero while nothing is being recorded.
+    tag: u32,
+    nodes: Vec<Node<M>>,
+    calls: Vec<Call<M>>,
+    call_inputs: Vec<u32>,
+}
+
+local! {
+    /// The first-order tape being recorded. It owns memory only during a [`Recording`], so it needs no destructor,
+    /// which would cost a test at each use.
+    fn with_first_order: ManuallyDrop<Tape<Plain>> = ManuallyDrop::new(Tape::IDLE);
+}
+
+local! {
+    /// The tape being recorded in each other mode.
+    fn with_higher_orders: Vec<Box<dyn Any + Send>> = Vec::new();
+}
+
+local! {
+    fn with_spare: (Vec<Node<Plain>>, Vec<Num<f64, Plain>>) = (Vec::new(), Vec::new());
+}
+
+#[inline(always)]
+fn with_tape<M: Mode, R>(action: impl FnOnce(&mut Tape<M>) -> R) -> R {
+    if (&Plain as &dyn Any).is::<M>() {
+        return with_first_order(|tape| action((&mut **tape as &mut dyn Any).downcast_mut().expect("`M` is `Plain`")));
+    }
+    with_higher_orders(|tapes| {
+        if let Some(tape) = tapes.iter_mut().find_map(|tape| tape.downcast_mut()) {
+            return action(tape);
+        }
+        let mut tape = Box::new(Tape::IDLE);
+        let result = action(&mut tape);
+        tapes.push(tape);
+        result
+    })
+}
+
+/// Exchanges `buffer` with the thread's spare one of its type, if it keeps one.
+fn swap_with_spare<T: 'static>(buffer: &mut Vec<T>) {
+    if buffer.capacity() <= MAX_SPARE_NODES {
+        with_spare(|(nodes, adjoints)| {
+            let spares = [nodes as &mut dyn Any, adjoints];
+            if let Some(spare) = spares.into_iter().find_map(|spare| spare.downcast_mut::<Vec<T>>()) {
+                buffer.clear();
+                mem::swap(spare, buffer);
+            }
+        });
+    }
+}
+
+/// Records a number with these partial derivatives by these operands.
+#[inline(always)]
+pub(super) fn record<M: Mode>([a, b]: [Slot; 2], partials: [Num<f64, M>; 2]) -> Slot {
+    if a.or(b).is_none() {
+        return Slot::NONE;
+    }
+    with_tape(|tape: &mut Tape<M>| {
+        let node = Node { operands: [a.index(), b.index()], partials };
+        if a.or(b).tag() != tape.tag {
+            foreign_number();
+        }
+        let slot = tape.next_slot();
+        if tape.nodes.len() == tape.nodes.capacity() {
+            tape.grow(1);
+        }
+        tape.nodes.push(node);
+        slot
+    })
+}
+
+#[cold]
+#[inline(never)]
+fn foreign_number() -> ! {
+    panic!(
+        "an active float was used outside the derivative call that it belongs to: on another thread, after that call \
+         returned, or in a nested call that a macro hides from the outer one"
+    )
+}
+
+impl<M: Mode> Tape<M> {
+    const IDLE: Self = Tape { tag: 0, nodes: Vec::new(), calls: Vec::new(), call_inputs: Vec::new() };
+
+    #[inline(always)]
+    fn next_slot(&self) -> Slot {
+        Slot(u64::from(self.tag) << 32 | self.nodes.len() as u64)
+    }
+
+    #[inline]
+    fn index_of(&self, slot: Slot) -> u32 {
+        if slot.tag() != self.tag && !slot.is_none() {
+            foreign_number();
+        }
+        slot.index()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, additional: usize) {
+        let (length, needed) = (self.nodes.len(), self.nodes.len().saturating_add(additional));
+        assert!(needed <= MAX_NODES, "the tape is full: one derivative can record {MAX_NODES} operations");
+        let capacity = needed.max(2 * length).clamp(1024, MAX_NODES);
+        let grown = self.nodes.try_reserve_exact(capacity - length);
+        assert!(grown.is_ok(), "the tape is full: there is no memory for more than {length} operations");
+    }
+
+    #[inline]
+    fn push_leaves(&mut self, count: usize) -> Slot {
+        let first = self.next_slot();
+        if self.nodes.capacity() - self.nodes.len() < count {
+            self.grow(count);
+        }
+        self.nodes.resize(self.nodes.len() + count, Node::LEAF);
+        first
+    }
+
+    /// Adds `count` inputs to the tape being recorded, and gives the first one's slot.
+    #[inline]
+    pub fn inputs(count: usize) -> Slot {
+        with_tape(|tape: &mut Self| tape.push_leaves(count))
+    }
+
+    /// Adds a call to the tape being recorded, and gives its first output's slot. An input may be `Slot::NONE`.
+    pub fn call(inputs: &[Slot], outputs: usize, pullback: impl Opaque<M>) -> Slot {
+        with_tape(|tape: &mut Self| {
+            if tape.tag == 0 {
+                foreign_number();
+            }
+            let (first_input, first_output) = (tape.call_inputs.len(), tape.nodes.len());
+            for &slot in inputs {
+                tape.call_inputs.push(tape.index_of(slot));
+            }
+            tape.calls.push(Call {
+                inputs: first_input..tape.call_inputs.len(),
+                outputs: first_output..first_output + outputs,
+                pullback: Box::new(pullback),
+            });
+            tape.push_leaves(outputs)
+        })
+    }
+
+    /// All zeros, to be seeded and swept.
+    pub fn adjoints(&self) -> Adjoints<'_, M> {
+        let mut values = Vec::new();
+        swap_with_spare(&mut values);
+        values.resize(self.nodes.len(), constant(0.0));
+        Adjoints { tape: self, values }
+    }
+}
+
+impl<M: Mode> Drop for Tape<M> {
+    fn drop(&mut self) {
+        if self.nodes.capacity() > 0 {
+            swap_with_spare(&mut self.nodes);
+        }
+    }
+}
+
+/// While this lives, the thread's numbers of mode `Rev<M>` record on a fresh tape.
+pub struct Recording<M: Mode> {
+    /// Plain code under a derivative may take a gradient of its own.
+    interrupted: Option<Tape<M>>,
+    stays_on_its_thread: PhantomData<*const ()>,
+}
+
+impl<M: Mode> Recording<M> {
+    pub fn start() -> Self {
+        let mut tape = Tape::IDLE;
+        tape.tag = fresh_tag();
+        swap_with_spare(&mut tape.nodes);
+        tape.push_leaves(1);
+        let interrupted = with_tape(|current| mem::replace(current, tape));
+        Recording { interrupted: Some(interrupted), stays_on_its_thread: PhantomData }
+    }
+
+    pub fn finish(mut self) -> Tape<M> {
+        self.stop().expect("a recording stops once")
+    }
+
+    fn stop(&mut self) -> Option<Tape<M>> {
+        self.interrupted.take().map(|interrupted| with_tape(|current| mem::replace(current, interrupted)))
+    }
+}
+
+impl<M: Mode> Drop for Recording<M> {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+/// One cotangent for each node of a tape. A tape can be swept any number of times.
+pub struct Adjoints<'tape, M: Mode> {
+    tape: &'tape Tape<M>,
+    values: Vec<Num<f64, M>>,
+}
+
+impl<M: Mode> Adjoints<'_, M> {
+    #[inline]
+    pub fn seed(&mut self, output: Slot, cotangent: Num<f64, M>) {
+        self.values[self.tape.index_of(output) as usize] += cotangent;
+    }
+
+    /// Carries the seeds back, and gives the cotangent of each node in order, which starts with the inputs.
+    pub fn sweep(&mut self) -> &[Num<f64, M>] {
+        let Tape { nodes, calls, call_inputs, .. } = self.tape;
+        let mut end = nodes.len();
+        let mut cotangents = Vec::new();
+        for call in calls.iter().rev() {
+            sweep_nodes(&nodes[call.outputs.end..end], &mut self.values[..end]);
+            end = call.outputs.start;
+            let outputs = &self.values[call.outputs.clone()];
+            if outputs.iter().all(|&cotangent| is_zero(cotangent)) {
+                continue;
+            }
+            cotangents.clear();
+            cotangents.resize(call.inputs.len(), constant(0.0));
+            call.pullback.pull_back(outputs, &mut cotangents);
+            for (&index, &cotangent) in call_inputs[call.inputs.clone()].iter().zip(&cotangents) {
+                self.values[index as usize] += cotangent;
+            }
+        }
+        sweep_nodes(&nodes[..end], &mut self.values[..end]);
+        &self.values[1..]
+    }
+}
+
+impl<M: Mode> Drop for Adjoints<'_, M> {
+    fn drop(&mut self) {
+        swap_with_spare(&mut self.values);
+    }
+}
+
+/// `nodes` are those of the last entries of `adjoints`.
+fn sweep_nodes<M: Mode>(nodes: &[Node<M>], adjoints: &mut [Num<f64, M>]) {
+    for (node, index) in nodes.iter().rev().zip((0..adjoints.len()).rev()) {
+        let adjoint = adjoints[index];
+        for (operand, partial) in node.operands.into_iter().zip(node.partials) {
+            if operand != 0 {
+                let term = partial * adjoint;
+                adjoints[operand as usize] += if term.is_nan() { absorbing(partial, adjoint) } else { term };
+            }
+        }
+    }
+}
+
+#[cold]
+fn absorbing<M: Mode>(partial: Num<f64, M>, adjoint: Num<f64, M>) -> Num<f64, M> {
+    times(partial, adjoint)
+}

@@ -1,0 +1,63 @@
+//! The number that stands for a float in generated code, and the one table of derivatives.
+
+mod methods;
+mod mode;
+mod operators;
+pub mod partials;
+mod real;
+
+pub use mode::{Fwd, Mode, Operation, Plain};
+pub use real::Real;
+
+/// A float of width `F` with whatever mode `M` carries to differentiate it.
+///
+/// Its inherent methods are those of `f64` and no others, because an inherent method would silently win over a user's
+/// trait method of the same name. It has no implicit way back to a plain float.
+#[derive(Clone, Copy)]
+pub struct Num<F, M> {
+    pub(crate) value: F,
+    pub(crate) derivative: M,
+}
+
+/// A number that depends on no input.
+#[inline(always)]
+pub const fn constant<F: Real, M: Mode>(value: F) -> Num<F, M> {
+    Num { value, derivative: M::CONSTANT }
+}
+
+/// Drops the derivative.
+#[inline(always)]
+pub const fn value<F: Real, M: Mode>(x: Num<F, M>) -> F {
+    x.value
+}
+
+/// Changes the width as `as` does, with slope 1.
+#[inline(always)]
+pub fn convert<G: Real, F: Real, M: Mode>(x: Num<F, M>) -> Num<G, M> {
+    Num { value: G::narrow(x.value.widen()), derivative: x.derivative }
+}
+
+/// The product in which a zero absorbs an infinite or NaN factor, at every order.
+#[inline(always)]
+pub fn times<F: Real, M: Mode>(a: Num<F, M>, b: Num<F, M>) -> Num<F, M> {
+    #[derive(Clone, Copy)]
+    struct Times;
+    impl Operation<2> for Times {
+        #[inline(always)]
+        fn value<F: Real>(&self, [a, b]: [F; 2]) -> F {
+            let product = a * b;
+            if (a == F::ZERO) | (b == F::ZERO) { F::ZERO } else { product }
+        }
+        #[inline(always)]
+        fn partials<F: Real, M: Mode>(&self, [a, b]: [Num<F, M>; 2], _: Num<F, M>) -> [Num<F, M>; 2] {
+            [b, a]
+        }
+    }
+    M::apply(Times, [a, b])
+}
+
+/// Whether the value and every derivative of `x` are zero.
+#[inline(always)]
+pub fn is_zero<F: Real, M: Mode>(x: Num<F, M>) -> bool {
+    (x.value == F::ZERO) & x.derivative.is_constant()
+}

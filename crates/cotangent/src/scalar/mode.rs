@@ -1,0 +1,119 @@
+//! What a number carries besides its value.
+
+use super::{Num, Real, constant, convert, is_zero, times};
+
+/// A function of `N` floats with its partial derivatives. The partials are generic code too, which gives every order.
+pub trait Operation<const N: usize>: Copy {
+    fn value<F: Real>(&self, operands: [F; N]) -> F;
+    fn partials<F: Real, M: Mode>(&self, operands: [Num<F, M>; N], result: Num<F, M>) -> [Num<F, M>; N];
+}
+
+/// The derivative part of a [`Num`]. `Fwd<M>` and `Rev<M>` each add one level to `M`.
+///
+/// Derivatives are held as `f64` whatever the value's width, so that both widths share one tape.
+pub trait Mode: Copy + Send + Sync + Unpin + 'static {
+    /// The part of a number that depends on no input.
+    const CONSTANT: Self;
+
+    fn is_constant(self) -> bool;
+
+    /// The part of a sum.
+    fn add(self, other: Self) -> Self;
+
+    /// The part of a difference.
+    fn sub(self, other: Self) -> Self;
+
+    fn apply<F: Real, const N: usize>(operation: impl Operation<N>, operands: [Num<F, Self>; N]) -> Num<F, Self>;
+}
+
+/// No derivative: `Num<F, Plain>` is an `F`.
+#[derive(Clone, Copy)]
+pub struct Plain;
+
+impl Mode for Plain {
+    const CONSTANT: Self = Plain;
+
+    #[inline(always)]
+    fn is_constant(self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn add(self, _: Self) -> Self {
+        Plain
+    }
+
+    #[inline(always)]
+    fn sub(self, _: Self) -> Self {
+        Plain
+    }
+
+    #[inline(always)]
+    fn apply<F: Real, const N: usize>(operation: impl Operation<N>, operands: [Num<F, Self>; N]) -> Num<F, Self> {
+        let mut values = [F::ZERO; N];
+        let mut k = 0;
+        while k < N {
+            values[k] = operands[k].value;
+            k += 1;
+        }
+        constant(operation.value(values))
+    }
+}
+
+/// Forward mode over `M`, in `LANES` directions at once.
+#[derive(Clone, Copy)]
+pub struct Fwd<M, const LANES: usize = 1> {
+    pub(crate) outer: M,
+    pub(crate) tangents: [Num<f64, M>; LANES],
+}
+
+impl<M: Mode, const LANES: usize> Fwd<M, LANES> {
+    /// The number `primal` moving along `tangents`.
+    #[inline(always)]
+    pub fn dual<F: Real>(primal: Num<F, M>, tangents: [Num<F, M>; LANES]) -> Num<F, Self> {
+        Num { value: primal.value, derivative: Fwd { outer: primal.derivative, tangents: tangents.map(convert) } }
+    }
+
+    #[inline(always)]
+    pub fn primal<F: Real>(x: Num<F, Self>) -> Num<F, M> {
+        Num { value: x.value, derivative: x.derivative.outer }
+    }
+
+    #[inline(always)]
+    pub fn tangents<F: Real>(x: Num<F, Self>) -> [Num<F, M>; LANES] {
+        x.derivative.tangents.map(convert)
+    }
+}
+
+impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
+    const CONSTANT: Self = Fwd { outer: M::CONSTANT, tangents: [constant(0.0); LANES] };
+
+    #[inline(always)]
+    fn is_constant(self) -> bool {
+        self.outer.is_constant() && self.tangents.into_iter().all(is_zero)
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        let tangents = core::array::from_fn(|lane| self.tangents[lane] + other.tangents[lane]);
+        Fwd { outer: self.outer.add(other.outer), tangents }
+    }
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        let tangents = core::array::from_fn(|lane| self.tangents[lane] - other.tangents[lane]);
+        Fwd { outer: self.outer.sub(other.outer), tangents }
+    }
+
+    #[inline]
+    fn apply<F: Real, const N: usize>(operation: impl Operation<N>, operands: [Num<F, Self>; N]) -> Num<F, Self> {
+        let primals = operands.map(Self::primal);
+        let result = M::apply(operation, primals);
+        let partials = operation.partials(primals, result);
+        let tangents = core::array::from_fn(|lane| {
+            let term = |k: usize| times(convert(partials[k]), operands[k].derivative.tangents[lane]);
+            (1..N).fold(term(0), |sum, k| sum + term(k))
+        });
+        Num { value: result.value, derivative: Fwd { outer: result.derivative, tangents } }
+    }
+}
