@@ -1,1 +1,2 @@
 //! The compiler behind cotangent's macros: tokens in, tokens out.
+pub mod ir;
