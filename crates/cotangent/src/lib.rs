@@ -5,12 +5,14 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod compiled;
 mod general;
 mod scalar;
 
 /// What generated code needs. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::compiled::*;
     pub use crate::general::*;
     pub use crate::scalar::*;
 }

@@ -1,6 +1,6 @@
 //! Appends instructions to the innermost of a stack of open blocks.
 
-use super::{Binary, Block, Comparison, Constant, Direction, Instruction, Op, Type, Value, Values};
+use super::{Binary, Block, Comparison, Constant, Direction, Instruction, Op, Substitution, Type, Value, Values};
 
 #[derive(Debug)]
 pub struct Builder {
@@ -81,6 +81,10 @@ impl Builder {
         self.constant(constant, ty)
     }
 
+    pub fn float(&mut self, number: f64, ty: Type) -> Value {
+        self.constant(Constant::float(number), ty)
+    }
+
     pub fn binary(&mut self, op: Binary, a: Value, b: Value) -> Value {
         self.value(Op::Binary(op), &[a, b], self.ty(a))
     }
@@ -133,6 +137,16 @@ impl Builder {
         let carried: Vec<Value> = initial.iter().map(|&value| self.values.like(value)).collect();
         let body = self.block([&[index], &carried[..]].concat(), |builder| body(builder, index, &carried));
         self.repeat(Direction::Ascending, count, initial, body)
+    }
+
+    /// Appends a copy of a block's instructions, run on these arguments, and gives what the copy yields.
+    pub fn splice(&mut self, block: &Block, arguments: &[Value], mut outer: Substitution) -> Vec<Value> {
+        outer.bind(&block.parameters, arguments);
+        for original in &block.instructions {
+            let copy = outer.copy(original, &mut self.values);
+            self.push(copy);
+        }
+        outer.all(&block.yields)
     }
 
     pub fn block(&mut self, parameters: Vec<Value>, build: impl FnOnce(&mut Self) -> Vec<Value>) -> Block {

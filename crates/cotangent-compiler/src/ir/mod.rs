@@ -124,6 +124,10 @@ impl Instruction {
     pub fn new(op: Op, operands: &[Value], results: &[Value]) -> Self {
         Self { op, operands: operands.to_vec(), blocks: Vec::new(), results: results.to_vec() }
     }
+
+    pub fn with_blocks(&self, blocks: Vec<Block>) -> Self {
+        Self { blocks, ..Self::new(self.op.clone(), &self.operands, &self.results) }
+    }
 }
 
 impl Value {

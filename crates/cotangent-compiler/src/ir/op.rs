@@ -58,6 +58,10 @@ pub enum Op {
     Partial(&'static str, usize),
     /// `a, b -> a * b`, where a zero absorbs an infinite or NaN factor.
     Times,
+    /// `a, b -> a + b`, for cotangents, which may be summed in any order.
+    Accumulate,
+    /// `pointer -> cotangent`
+    LoadShadow,
     /// `pointer -> cotangent`: reads a shadow and clears it.
     TakeShadow,
     /// `pointer, cotangent ->`
@@ -82,8 +86,8 @@ pub enum Op {
     Lane(usize),
     /// `floats.. -> lanes`
     Pack,
-    /// `a, cells, b, cells -> bool`: whether two runs of cells are disjoint.
-    Disjoint,
+    /// `a, b, cells -> bool`: whether the runs of cells from two pointers are the same or disjoint.
+    Independent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -105,11 +105,11 @@ fn is_simple_well_typed(op: &Op, operands: &[Type], results: &[Type]) -> bool {
         | (Op::Allocate | Op::Reserve | Op::Release, [USIZE], [Pointer(..)])
         | (Op::CheckIndex, [USIZE, USIZE], [])
         | (Op::Assert(_), [Bool, ..], [])
-        | (Op::Method(_), [Float(_) | Int(_) | Lanes(_), ..], [_])
-        | (Op::Partial(..), [_, _, ..], [Float(_) | Lanes(_)])
+        | (Op::Method(_), [Float(_) | Int(_), ..], [_])
+        | (Op::Partial(..), [_, _, ..], [Float(_)])
         | (Op::TapeHeight(_), [], [USIZE])
         | (Op::Forget(_), [USIZE], [])
-        | (Op::Disjoint, [Pointer(..), USIZE, Pointer(..), USIZE], [Bool])
+        | (Op::Independent, [Pointer(..), Pointer(..), USIZE], [Bool])
         | (Op::Workspace(_), _, _) => true,
         (Op::Negate, [a @ (Float(_) | Int(_) | Lanes(_))], [result])
         | (Op::Not, [a @ (Int(_) | Bool)], [result])
@@ -119,13 +119,15 @@ fn is_simple_well_typed(op: &Op, operands: &[Type], results: &[Type]) -> bool {
         (Op::Binary(Binary::And | Binary::Or | Binary::Xor), [a @ (Int(_) | Bool), b], [result])
         | (Op::Wrapping(Binary::Add | Binary::Sub | Binary::Mul), [a @ Int(_), b], [result])
         | (
-            Op::Binary(Binary::Add | Binary::Sub | Binary::Mul | Binary::Div | Binary::Rem) | Op::Times,
+            Op::Binary(Binary::Add | Binary::Sub | Binary::Mul | Binary::Div | Binary::Rem)
+            | Op::Times
+            | Op::Accumulate,
             [a @ (Float(_) | Int(_) | Lanes(_)), b],
             [result],
         )
         | (Op::Select, [Bool, a, b], [result]) => a == b && a == result,
         (Op::Compare(_), [a @ (Float(_) | Int(_) | Bool), b], [Bool]) => a == b,
-        (Op::Load | Op::TakeShadow, [Pointer(bank, _)], [cell])
+        (Op::Load | Op::LoadShadow | Op::TakeShadow, [Pointer(bank, _)], [cell])
         | (Op::Store | Op::AddShadow, [Pointer(bank, _), cell], []) => cell.bank() == *bank,
         (Op::Save, saved, []) | (Op::Restore, [], saved) => one_bank(saved),
         (Op::Splat, [Float(a)], [Lanes(b)]) | (Op::Lane(_), [Lanes(a)], [Float(b)]) => a == b,

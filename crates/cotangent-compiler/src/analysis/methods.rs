@@ -1,0 +1,81 @@
+//! What the passes know about the methods of floats and integers. The derivatives themselves are in the run-time
+//! crate's table of partials.
+
+/// Steps: their derivative is zero wherever it exists.
+const FLAT: &[&str] = &["floor", "ceil", "round", "round_ties_even", "trunc", "signum", "div_euclid"];
+
+/// A few instructions, and no call into the maths library.
+const CHEAP: &[&str] = &[
+    "abs",
+    "ceil",
+    "clamp",
+    "copysign",
+    "floor",
+    "fract",
+    "max",
+    "min",
+    "mul_add",
+    "powi",
+    "recip",
+    "signum",
+    "sqrt",
+    "to_degrees",
+    "to_radians",
+    "trunc",
+];
+
+/// Their partials are cheap though they are not.
+const CHEAP_PARTIALS: &[&str] = &["atan", "cbrt", "div", "exp", "exp2", "ln", "ln_1p", "log10", "log2", "tan"];
+
+/// The integer methods that cannot panic, besides the `wrapping_` and `saturating_` sums and products.
+const TOTAL: &[&str] = &[
+    "abs_diff",
+    "count_ones",
+    "count_zeros",
+    "is_power_of_two",
+    "leading_zeros",
+    "max",
+    "min",
+    "rotate_left",
+    "rotate_right",
+    "signum",
+    "trailing_zeros",
+    "unsigned_abs",
+];
+
+pub fn is_flat(name: &str) -> bool {
+    FLAT.contains(&name)
+}
+
+pub fn is_cheap(name: &str) -> bool {
+    CHEAP.contains(&name) || name.starts_with("is_")
+}
+
+pub fn has_cheap_partials(name: &str) -> bool {
+    CHEAP.contains(&name) || CHEAP_PARTIALS.contains(&name)
+}
+
+pub fn may_panic(name: &str, on_floats: bool) -> bool {
+    if on_floats {
+        return name == "clamp";
+    }
+    let operation = name.strip_prefix("wrapping_").or(name.strip_prefix("saturating_"));
+    !TOTAL.contains(&name) && !matches!(operation, Some("add" | "sub" | "mul"))
+}
+
+pub fn partials_read_operand(name: &str, position: usize) -> bool {
+    match name {
+        "exp" | "exp2" | "sqrt" | "recip" | "cbrt" | "tan" => false,
+        "midpoint" | "fract" | "next_up" | "next_down" | "to_degrees" | "to_radians" => false,
+        "div" => position == 1,
+        "mul_add" => position < 2,
+        _ => true,
+    }
+}
+
+pub fn partial_reads_result(name: &str, position: usize) -> bool {
+    match name {
+        "div" | "rem" | "rem_euclid" => position == 1,
+        _ => ["exp", "exp2", "sqrt", "recip", "cbrt", "tan", "hypot", "powf", "tanh"].contains(&name),
+    }
+}

@@ -1,0 +1,14 @@
+//! Facts about a function. An analysis changes nothing, and holds until the function changes.
+
+mod activity;
+mod aliases;
+mod effects;
+pub mod methods;
+mod outline;
+mod sums;
+
+pub use activity::Activity;
+pub use aliases::{Aliases, Class, Touch};
+pub use effects::{Effect, effect, is_cheap, uses_tape};
+pub use outline::{Outline, Place};
+pub use sums::accumulator;

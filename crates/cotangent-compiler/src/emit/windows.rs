@@ -1,0 +1,87 @@
+//! Re-slicing: a loop that walks along an array gets a slice of exactly its own length, and so needs no bounds checks.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::analysis::uses_tape;
+use crate::ir::{Binary, Constant, Function, Instruction, LANES, Op, Type, Value};
+
+/// The cells from `start` that a loop visits: `step` in each iteration.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Window {
+    pub start: Value,
+    pub in_shadows: bool,
+    pub step: usize,
+    pub index: Value,
+}
+
+#[derive(Default)]
+pub struct Windows {
+    /// By address, and whether its shadow is meant.
+    by_address: HashMap<(Value, bool), Window>,
+    by_index: HashMap<Value, Vec<Window>>,
+    /// Their names, once they are bound.
+    pub names: HashMap<Window, String>,
+}
+
+/// Whether an instruction touches cells, and if so whether it is their shadows.
+pub fn in_shadows(instruction: &Instruction) -> Option<bool> {
+    match instruction.op {
+        Op::Load | Op::Store => Some(false),
+        Op::LoadShadow | Op::TakeShadow | Op::AddShadow => Some(true),
+        _ => None,
+    }
+}
+
+impl Windows {
+    pub fn new(function: &Function) -> Self {
+        let mut windows = Self::default();
+        let mut lane_counts = HashSet::new();
+        function.body.walk(&mut |instruction| {
+            if instruction.op == Op::Constant(Constant::Int(LANES as i128)) {
+                lane_counts.insert(instruction.results[0]);
+            }
+        });
+        // A window borrows the workspace, which therefore cannot grow.
+        let may_grow =
+            |each: &Instruction| uses_tape(each) || matches!(each.op, Op::Allocate | Op::Own | Op::Forget(_));
+        function.body.walk(&mut |looping| {
+            if matches!(looping.op, Op::For(_)) && !looping.any(&may_grow) {
+                windows.add(function, looping, &lane_counts);
+            }
+        });
+        windows
+    }
+
+    fn add(&mut self, function: &Function, looping: &Instruction, lane_counts: &HashSet<Value>) {
+        let body = &looping.blocks[0];
+        let (index, inside) = (body.parameters[0], body.defined());
+        let mut steps = HashMap::from([(index, 1)]);
+        let mut addresses = HashMap::new();
+        for instruction @ Instruction { op, operands, results, .. } in &body.instructions {
+            if *op == Op::Wrapping(Binary::Mul) && operands[0] == index && lane_counts.contains(&operands[1]) {
+                steps.insert(results[0], LANES);
+            } else if *op == Op::Offset && !inside.contains(&operands[0]) {
+                addresses.extend(steps.get(&operands[1]).map(|&step| (results[0], (operands[0], step))));
+            } else if let Some(in_shadows) = in_shadows(instruction)
+                && let Some(&(start, step)) = addresses.get(&operands[0])
+                && (step == LANES)
+                    == operands.iter().chain(results).any(|&value| matches!(function.values.ty(value), Type::Lanes(_)))
+            {
+                let window = Window { start, in_shadows, step, index };
+                if self.by_address.insert((operands[0], in_shadows), window).is_none() {
+                    self.by_index.entry(index).or_default().push(window);
+                }
+            }
+        }
+    }
+
+    /// The window through which an instruction reaches its cells.
+    pub fn of(&self, instruction: &Instruction) -> Option<Window> {
+        let in_shadows = in_shadows(instruction)?;
+        self.by_address.get(&(instruction.operands[0], in_shadows)).copied()
+    }
+
+    pub fn of_loop(&self, index: Value) -> Vec<Window> {
+        self.by_index.get(&index).cloned().unwrap_or_default()
+    }
+}

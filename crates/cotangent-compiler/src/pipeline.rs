@@ -1,0 +1,77 @@
+//! The order of the passes, from lowered functions to finished sweeps.
+
+use crate::ir::{Function, Module, verify};
+use crate::optimise::{keep_shadows, vectorise};
+use crate::reverse::{Sweeps, reverse};
+use crate::simplify::{FrozenEscapes, assign_roots, callees_first, clean, hoist, inline, promote, unroll};
+
+/// The optimisations to run. Tests switch them off one by one; the derivative never depends on them.
+#[derive(Clone, Copy, Debug)]
+pub struct Passes {
+    pub inline: bool,
+    pub unroll: bool,
+    pub promote: bool,
+    pub hoist: bool,
+    pub fuse_sums: bool,
+    pub keep_shadows: bool,
+    pub vectorise: bool,
+}
+
+impl Passes {
+    pub const ALL: Self = Self::every(true);
+    pub const NONE: Self = Self::every(false);
+
+    const fn every(on: bool) -> Self {
+        Self { inline: on, unroll: on, promote: on, hoist: on, fuse_sums: on, keep_shadows: on, vectorise: on }
+    }
+}
+
+/// Simplifies each function in place. They stay fit to be inlined, and to be read.
+pub fn simplify(module: &mut Module, passes: Passes) {
+    /// Each round unrolls loops whose counts the last one made constant.
+    const MOST_ROUNDS: usize = 3;
+    for index in callees_first(module) {
+        let mut function = module.functions[index].clone();
+        if passes.inline {
+            inline(module, &mut function);
+        }
+        clean(&mut function);
+        for _ in 0..MOST_ROUNDS {
+            if !passes.unroll || !unroll(&mut function) {
+                break;
+            }
+            clean(&mut function);
+        }
+        if passes.promote {
+            promote(&mut function);
+            clean(&mut function);
+        }
+        module.functions[index] = function;
+    }
+}
+
+/// Gives the sweeps of a simplified function, or the reason why it has none.
+pub fn differentiate(module: &Module, mut function: Function, passes: Passes) -> Result<Sweeps, String> {
+    let faulty = |fault: String| format!("the compiler failed its own check, which is a bug in cotangent ({fault})");
+    if passes.hoist {
+        hoist(module, &mut function);
+        clean(&mut function);
+    }
+    assign_roots(module, &mut function)
+        .map_err(|FrozenEscapes| "a `#[no_derivative]` slice is stored, returned or passed on".to_owned())?;
+    verify(module, &function).map_err(faulty)?;
+
+    let mut sweeps = reverse(module, function, passes.fuse_sums);
+    for sweep in [&mut sweeps.forward, &mut sweeps.reverse] {
+        clean(sweep);
+        if passes.keep_shadows {
+            keep_shadows(sweep);
+        }
+        if passes.vectorise {
+            vectorise(sweep);
+            clean(sweep);
+        }
+        verify(module, sweep).map_err(faulty)?;
+    }
+    Ok(sweeps)
+}

@@ -1,0 +1,31 @@
+//! Passes that make a function cheaper without changing its value, before it is differentiated.
+
+mod constants;
+mod dead;
+mod fold;
+mod hoist;
+mod inline;
+mod promote;
+mod roots;
+mod unroll;
+
+pub use hoist::hoist;
+pub use inline::{callees_first, inline};
+pub use promote::promote;
+pub use roots::{FrozenEscapes, assign_roots};
+pub use unroll::unroll;
+
+use crate::ir::Function;
+
+/// Folds what is known and removes what is dead. Every other pass leaves this work to it.
+pub fn clean(function: &mut Function) {
+    const MOST_ROUNDS: usize = 4;
+    for _ in 0..MOST_ROUNDS {
+        let size = function.body.size();
+        fold::fold(function);
+        dead::remove_dead(function);
+        if function.body.size() == size {
+            break;
+        }
+    }
+}

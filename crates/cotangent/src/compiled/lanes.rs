@@ -1,0 +1,66 @@
+//! Groups of floats, written so that the compiler behind us makes each operation one vector instruction.
+
+use core::ops::{Add, Div, Mul, Neg, Sub};
+
+use super::workspace::Workspace;
+use crate::scalar::{Mode, Num, Real, times};
+
+pub const LANES: usize = 4;
+
+#[derive(Clone, Copy)]
+pub struct Lanes<F, M>(pub [Num<F, M>; LANES]);
+
+impl<F: Real, M: Mode> Lanes<F, M> {
+    #[inline(always)]
+    pub fn splat(value: Num<F, M>) -> Self {
+        Self([value, value, value, value])
+    }
+
+    #[inline(always)]
+    pub fn times(self, Self(b): Self) -> Self {
+        let Self(a) = self;
+        Self([times(a[0], b[0]), times(a[1], b[1]), times(a[2], b[2]), times(a[3], b[3])])
+    }
+}
+
+macro_rules! lanewise {
+    ($($Operator:ident $method:ident),*) => {$(
+        impl<F: Real, M: Mode> $Operator for Lanes<F, M> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, Self(b): Self) -> Self {
+                let Self(a) = self;
+                Self([a[0].$method(b[0]), a[1].$method(b[1]), a[2].$method(b[2]), a[3].$method(b[3])])
+            }
+        }
+    )*};
+}
+lanewise!(Add add, Sub sub, Mul mul, Div div);
+
+impl<F: Real, M: Mode> Neg for Lanes<F, M> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        let Self([a, b, c, d]) = self;
+        Self([-a, -b, -c, -d])
+    }
+}
+
+/// Runs a sweep compiled for the processor's vector unit. Only a closure marked `#[inline(always)]` is compiled twice.
+#[inline(always)]
+pub fn with_vector_unit<M: Mode, R>(workspace: &mut Workspace<M>, sweep: impl FnOnce(&mut Workspace<M>) -> R) -> R {
+    #[cfg(all(target_arch = "x86_64", feature = "std"))]
+    {
+        #[target_feature(enable = "avx2,fma")]
+        fn with_avx2<M: Mode, R>(workspace: &mut Workspace<M>, sweep: impl FnOnce(&mut Workspace<M>) -> R) -> R {
+            sweep(workspace)
+        }
+        if std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("fma") {
+            // SAFETY: the processor has both features that the function is compiled for.
+            return unsafe { with_avx2(workspace, sweep) };
+        }
+    }
+    sweep(workspace)
+}

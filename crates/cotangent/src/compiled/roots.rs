@@ -1,0 +1,50 @@
+//! Where the cells of a shared slice are. Sweeps are generic over that, so constants cost no copy and no shadow.
+
+use super::arrays::{Borrowed, Nowhere, Sink, Source};
+use super::workspace::Floats;
+use crate::scalar::{Mode, Real};
+
+pub trait Root<F: Real>: Copy {
+    fn values<M: Mode>(self, floats: &Floats<F, M>) -> impl Source<F, M>;
+
+    fn shadows<M: Mode>(self, floats: &Floats<F, M>) -> impl Sink<F, M>;
+
+    /// The position in the heap of a cell with the same contents and, if it has one, the same shadow.
+    fn own<M: Mode>(self, floats: &mut Floats<F, M>, position: usize) -> usize;
+}
+
+#[derive(Clone, Copy)]
+pub struct Heap;
+
+impl<F: Real> Root<F> for Heap {
+    #[inline(always)]
+    fn values<M: Mode>(self, floats: &Floats<F, M>) -> impl Source<F, M> {
+        floats.values()
+    }
+
+    #[inline(always)]
+    fn shadows<M: Mode>(self, floats: &Floats<F, M>) -> impl Sink<F, M> {
+        floats.shadows()
+    }
+
+    #[inline(always)]
+    fn own<M: Mode>(self, _: &mut Floats<F, M>, position: usize) -> usize {
+        position
+    }
+}
+
+impl<F: Real> Root<F> for Borrowed<'_, F> {
+    #[inline(always)]
+    fn values<M: Mode>(self, _: &Floats<F, M>) -> impl Source<F, M> {
+        self
+    }
+
+    #[inline(always)]
+    fn shadows<M: Mode>(self, _: &Floats<F, M>) -> impl Sink<F, M> {
+        Nowhere
+    }
+
+    fn own<M: Mode>(self, floats: &mut Floats<F, M>, position: usize) -> usize {
+        floats.copy_of(self.0).wrapping_add(position)
+    }
+}

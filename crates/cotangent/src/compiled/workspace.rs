@@ -1,0 +1,262 @@
+//! The memory of one gradient: a heap for the function's own buffers, their shadows, and a tape.
+//!
+//! Nothing is freed during a gradient, and nothing is given back after it, so a warm workspace never allocates.
+
+use alloc::vec::Vec;
+use core::cell::Cell;
+
+use crate::scalar::{Mode, Num, Real, constant, convert, times};
+
+/// How many cells the iterations of a sum may take before they are reversed. A batch stays in the first-level cache.
+const BATCH: usize = 2048;
+
+#[derive(Clone)]
+pub struct Workspace<M: Mode> {
+    pub f64: Floats<f64, M>,
+    pub f32: Floats<f32, M>,
+    pub word: Words,
+    /// The sums that are running, innermost last.
+    sums: Vec<Sum>,
+}
+
+#[derive(Clone)]
+pub struct Floats<F: Real, M: Mode> {
+    values: Stack<Num<F, M>>,
+    shadows: Stack<Num<F, M>>,
+    pub tape: Stack<Num<F, M>>,
+    /// The address and length of each borrowed slice that has been copied to the heap, and the copy's position.
+    copies: Vec<((usize, usize), usize)>,
+}
+
+#[derive(Clone)]
+pub struct Words {
+    values: Stack<u64>,
+    pub tape: Stack<u64>,
+}
+
+/// Cells above the height keep their contents, and are used again.
+#[derive(Clone)]
+pub struct Stack<T: Copy> {
+    cells: Vec<Cell<T>>,
+    height: usize,
+    blank: T,
+}
+
+#[derive(Clone, Copy)]
+struct Sum {
+    /// The heights of the three heaps when it began.
+    floors: [usize; 3],
+    /// The use of cells at which its batch is full.
+    limit: usize,
+    /// Whether the shadows hold its cotangents, or those of a sum around it.
+    has_shadows: bool,
+    is_nested: bool,
+}
+
+impl<T: Copy> Stack<T> {
+    const fn new(blank: T) -> Self {
+        Self { cells: Vec::new(), height: 0, blank }
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> &[Cell<T>] {
+        &self.cells
+    }
+
+    #[inline(always)]
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    #[inline(always)]
+    pub fn forget(&mut self, height: usize) {
+        self.height = height;
+    }
+
+    #[inline(always)]
+    pub fn reserve(&mut self, count: usize) -> usize {
+        let start = self.height;
+        if count > self.cells.len() - start {
+            self.grow(count);
+        }
+        self.height = start + count;
+        start
+    }
+
+    #[inline(always)]
+    pub fn release(&mut self, count: usize) -> usize {
+        self.height -= count;
+        self.height
+    }
+
+    #[inline(always)]
+    pub fn save<const N: usize>(&mut self, values: [T; N]) {
+        let start = self.reserve(N);
+        *self.cells[start..].first_chunk_mut().expect("the cells were reserved") = values.map(Cell::new);
+    }
+
+    #[inline(always)]
+    pub fn restore<const N: usize>(&mut self) -> [T; N] {
+        let start = self.release(N);
+        self.cells[start..].first_chunk().expect("the cells were saved").each_ref().map(Cell::get)
+    }
+
+    /// Touches little more memory than is asked for; the vector's own doubling keeps that linear.
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, count: usize) {
+        const SLACK: usize = 256;
+        let length = self.height.saturating_add(count).saturating_add(SLACK);
+        let grown = self.cells.try_reserve(length - self.cells.len());
+        assert!(grown.is_ok(), "there is no memory for {count} more numbers in a gradient that holds {}", self.height);
+        self.cells.resize(length, Cell::new(self.blank));
+    }
+}
+
+impl<F: Real, M: Mode> Floats<F, M> {
+    const fn new() -> Self {
+        let zero = constant(F::ZERO);
+        Self { values: Stack::new(zero), shadows: Stack::new(zero), tape: Stack::new(zero), copies: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn values(&self) -> &[Cell<Num<F, M>>] {
+        self.values.cells()
+    }
+
+    #[inline(always)]
+    pub fn shadows(&self) -> &[Cell<Num<F, M>>] {
+        self.shadows.cells()
+    }
+
+    #[inline]
+    pub fn allocate(&mut self, count: usize) -> usize {
+        let start = self.shadows.reserve(count);
+        self.shadows.cells[start..][..count].fill(Cell::new(constant(F::ZERO)));
+        self.values.reserve(count)
+    }
+
+    /// The position of a copy of `slice`, which is made once in a gradient.
+    pub(super) fn copy_of(&mut self, slice: &[F]) -> usize {
+        let identity = (slice.as_ptr().addr(), slice.len());
+        if let Some(&(_, start)) = self.copies.iter().find(|copy| copy.0 == identity) {
+            return start;
+        }
+        let start = self.allocate(slice.len());
+        self.values()[start..].iter().zip(slice).for_each(|(cell, &value)| cell.set(constant(value)));
+        self.copies.push((identity, start));
+        start
+    }
+
+    /// Frees the cells above `floor`, except copies, which would only be made again.
+    fn forget(&mut self, floor: usize) {
+        let height = self.copies.last().map_or(0, |&((_, length), start)| start + length).max(floor);
+        self.values.forget(height);
+        self.shadows.forget(height);
+    }
+
+    fn move_shadows_to_tape(&mut self, count: usize) {
+        let start = self.tape.reserve(count);
+        let moved = self.shadows()[..count].iter().zip(&self.tape.cells[start..]);
+        moved.for_each(|(shadow, kept)| kept.set(shadow.replace(constant(F::ZERO))));
+    }
+
+    fn add_tape_to_shadows(&mut self, count: usize, scale: Num<F, M>) {
+        let start = self.tape.release(count);
+        let moved = self.shadows()[..count].iter().zip(&self.tape.cells[start..]);
+        moved.for_each(|(shadow, kept)| shadow.set(shadow.get() + times(kept.get(), scale)));
+    }
+
+    fn clear(&mut self) {
+        self.copies.clear();
+        self.forget(0);
+        self.tape.forget(0);
+    }
+}
+
+impl Words {
+    #[inline(always)]
+    pub fn values(&self) -> &[Cell<u64>] {
+        self.values.cells()
+    }
+
+    #[inline]
+    pub fn allocate(&mut self, count: usize) -> usize {
+        self.values.reserve(count)
+    }
+}
+
+impl<M: Mode> Default for Workspace<M> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<M: Mode> Workspace<M> {
+    pub const fn new() -> Self {
+        let word = Words { values: Stack::new(0), tape: Stack::new(0) };
+        Self { f64: Floats::new(), f32: Floats::new(), word, sums: Vec::new() }
+    }
+
+    /// Makes it ready for a new gradient, whatever became of the last one.
+    pub fn clear(&mut self) {
+        self.f64.clear();
+        self.f32.clear();
+        self.word.values.forget(0);
+        self.word.tape.forget(0);
+        self.sums.clear();
+    }
+
+    #[inline(always)]
+    fn heaps(&self) -> [usize; 3] {
+        [self.f64.values.height, self.f32.values.height, self.word.values.height]
+    }
+
+    /// How many cells hold something.
+    #[inline(always)]
+    pub fn used(&self) -> usize {
+        let [f64s, f32s, words] = self.heaps();
+        f64s + f32s + words + self.f64.tape.height + self.f32.tape.height + self.word.tape.height
+    }
+
+    /// The first batch is at least as large as the heap, whose shadows a sum that fills one must move. A sum inside
+    /// another that has the shadows never fills one.
+    #[inline]
+    pub fn begin_sum(&mut self) {
+        let floors = self.heaps();
+        let is_nested = self.sums.last().is_some_and(|outer| outer.has_shadows);
+        let limit = if is_nested { usize::MAX } else { self.used() + BATCH.max(floors[0] + floors[1]) };
+        self.sums.push(Sum { floors, limit, has_shadows: is_nested, is_nested });
+    }
+
+    #[inline(always)]
+    pub fn batch_is_full(&self) -> bool {
+        self.sums.last().is_some_and(|sum| self.used() > sum.limit)
+    }
+
+    /// The batch has been reversed, which took it off the tape.
+    pub fn forget_batch(&mut self) {
+        let sum = self.sums.pop().expect("a sum is running");
+        self.f64.forget(sum.floors[0]);
+        self.f32.forget(sum.floors[1]);
+        self.word.values.forget(sum.floors[2]);
+        self.sums.push(Sum { limit: self.used() + BATCH, has_shadows: true, ..sum });
+    }
+
+    #[inline]
+    pub fn end_sum(&mut self) {
+        let sum = self.sums.pop().expect("a sum is running");
+        let [f64s, f32s, _] = if sum.has_shadows && !sum.is_nested { self.heaps() } else { [0; 3] };
+        self.f64.move_shadows_to_tape(f64s);
+        self.f32.move_shadows_to_tape(f32s);
+        self.word.tape.save([f64s as u64, f32s as u64]);
+    }
+
+    /// Adds what a sum's batches gave, now that the cotangent of its total is known.
+    #[inline]
+    pub fn resume_sum(&mut self, cotangent: Num<f64, M>) {
+        let [f64s, f32s] = self.word.tape.restore();
+        self.f64.add_tape_to_shadows(f64s as usize, cotangent);
+        self.f32.add_tape_to_shadows(f32s as usize, convert(cotangent));
+    }
+}
