@@ -145,7 +145,11 @@ impl Folder {
         let lone = (0..known.len().min(2)).find_map(|at| Some((known[at]?, 1 - at)));
         match (op, &known[..], lone) {
             (Op::Binary(Binary::Add) | Op::Wrapping(Binary::Add), _, Some((Int(0), other)))
-            | (Op::Binary(Binary::Mul) | Op::Wrapping(Binary::Mul), _, Some((Int(1), other)))
+            | (
+                Op::Binary(Binary::Mul) | Op::Wrapping(Binary::Mul) | Op::Method("saturating_mul"),
+                _,
+                Some((Int(1), other)),
+            )
             | (Op::Binary(Binary::And), _, Some((Bool(true), other)))
             | (Op::Binary(Binary::Or), _, Some((Bool(false), other))) => operand(other),
             (Op::Binary(Binary::Mul) | Op::Wrapping(Binary::Mul), _, Some((absorbing @ Int(0), _)))
