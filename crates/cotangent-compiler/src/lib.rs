@@ -1,8 +1,58 @@
 //! The compiler behind cotangent's macros: tokens in, tokens out.
+
 pub mod analysis;
+pub mod calls;
+mod derive;
 pub mod emit;
 pub mod ir;
 pub mod optimise;
 pub mod pipeline;
 pub mod reverse;
 pub mod simplify;
+mod syntax;
+mod twin;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::parse::{ParseStream, Parser};
+
+use syntax::{Marking, Options};
+pub use twin::resolve_traits;
+
+/// `#[differentiable]`.
+pub fn differentiable(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute(Options::parse(options).map(Marking::Differentiable), item)
+}
+
+/// `#[no_derivative]`.
+pub fn no_derivative(options: TokenStream, item: TokenStream) -> TokenStream {
+    let refusal = syn::Error::new_spanned(&options, "`#[no_derivative]` takes no options");
+    attribute(if options.is_empty() { Ok(Marking::NoDerivative) } else { Err(refusal) }, item)
+}
+
+/// Code that does not parse goes back unchanged, for rustc to report and for an editor to work on.
+fn attribute(marking: syn::Result<Marking>, item: TokenStream) -> TokenStream {
+    match syn::parse2(item.clone()) {
+        Ok(item) => twin::expand_marked(item, marking),
+        Err(_) => item,
+    }
+}
+
+/// `differentiable_items!`.
+pub fn differentiable_items(input: TokenStream) -> TokenStream {
+    let items = |input: ParseStream| std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect();
+    items.parse2(input.clone()).map_or(input, twin::expand_items)
+}
+
+/// `#[derive(Differentiable)]`.
+pub fn derive_differentiable(input: TokenStream) -> TokenStream {
+    syn::parse2(input).and_then(|input| derive::expand(&input)).unwrap_or_else(syn::Error::into_compile_error)
+}
+
+/// `gradient!` and the other macros that ask for a derivative.
+pub fn call(kind: calls::Kind, input: TokenStream) -> TokenStream {
+    calls::expand(kind, input).unwrap_or_else(|error| {
+        let error = error.into_compile_error();
+        quote!({ #error })
+    })
+}

@@ -1,1 +1,65 @@
-//! The procedural macros of `cotangent`, which re-exports and documents them.
+//! The procedural macros of `cotangent`, which re-exports them.
+
+use cotangent_compiler::calls::Kind;
+use proc_macro::TokenStream;
+
+#[proc_macro_attribute]
+pub fn differentiable(options: TokenStream, item: TokenStream) -> TokenStream {
+    cotangent_compiler::differentiable(options.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+pub fn no_derivative(options: TokenStream, item: TokenStream) -> TokenStream {
+    cotangent_compiler::no_derivative(options.into(), item.into()).into()
+}
+
+#[proc_macro]
+pub fn differentiable_items(items: TokenStream) -> TokenStream {
+    cotangent_compiler::differentiable_items(items.into()).into()
+}
+
+#[proc_macro_derive(Differentiable, attributes(no_derivative))]
+pub fn derive_differentiable(item: TokenStream) -> TokenStream {
+    cotangent_compiler::derive_differentiable(item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn resolve_traits(input: TokenStream) -> TokenStream {
+    cotangent_compiler::resolve_traits(input.into()).into()
+}
+
+#[proc_macro]
+pub fn gradient(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::Gradient, input.into()).into()
+}
+
+#[proc_macro]
+pub fn value_and_gradient(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::ValueAndGradient, input.into()).into()
+}
+
+#[proc_macro]
+pub fn gradient_into(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::GradientInto, input.into()).into()
+}
+
+#[proc_macro]
+pub fn pullback(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::Pullback, input.into()).into()
+}
+
+#[proc_macro]
+pub fn jvp(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::Jvp, input.into()).into()
+}
+
+#[proc_macro]
+pub fn pushforward(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::Pushforward, input.into()).into()
+}
+
+#[proc_macro]
+pub fn derivative(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::Derivative, input.into()).into()
+}

@@ -8,6 +8,14 @@ extern crate std;
 mod compiled;
 mod general;
 mod scalar;
+mod tangent;
+
+pub use cotangent_macros::{
+    Differentiable, derivative, differentiable, differentiable_items, gradient, gradient_into, jvp, no_derivative,
+    pullback, pushforward, value_and_gradient,
+};
+pub use general::stop_gradient;
+pub use tangent::{Differentiable, NoTangent, Tangent, TangentVector};
 
 /// What generated code needs. It can change in any release.
 #[doc(hidden)]
@@ -15,4 +23,10 @@ pub mod __private {
     pub use crate::compiled::*;
     pub use crate::general::*;
     pub use crate::scalar::*;
+    pub use crate::tangent::*;
+    pub use crate::{
+        __delegated as delegated, __lifted as lifted, __plain_argument as plain_argument,
+        __twin_argument as twin_argument, __unannotated as unannotated,
+    };
+    pub use cotangent_macros::resolve_traits;
 }

@@ -31,6 +31,7 @@ mod exclusive {
     use core::cell::UnsafeCell;
     use core::sync::atomic::{AtomicBool, Ordering};
 
+    #[derive(Default)]
     pub(crate) struct Exclusive<T> {
         lent: AtomicBool,
         state: UnsafeCell<T>,

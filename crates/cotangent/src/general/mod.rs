@@ -1,8 +1,38 @@
 //! The run time of the general tier.
 
-mod local;
+mod cast;
+mod companion;
+mod forward;
+mod gradient;
+mod input;
+mod lift;
+pub(crate) mod local;
+mod lookup;
+mod lower;
+mod primitive;
 mod reverse;
+mod table;
 mod tape;
+mod types;
 
+pub use cast::*;
+pub use companion::*;
+pub use forward::*;
+pub use gradient::*;
+pub use input::*;
+pub use lift::*;
+pub use lower::*;
+pub use primitive::Primitive;
 pub use reverse::Rev;
+pub use table::Table;
 pub use tape::{Adjoints, Opaque, Recording, Slot, Tape};
+pub use types::*;
+
+/// The traits behind Note [Probes], without their names.
+pub mod probes {
+    pub use super::{
+        ByValue as _, Copied as _, Fieldwise as _, Inner as _, LiftedDefault as _, MaybeTwin as _, Passed as _,
+        PlainCast as _, Primitive as _, Structured as _, Uncloneable as _, Unconvertible as _, Uncut as _,
+        Unlifted as _, Unlowered as _, Unproven as _, Unwritten as _, WithoutTwin as _,
+    };
+}

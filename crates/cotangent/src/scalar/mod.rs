@@ -15,7 +15,8 @@ pub use real::Real;
 /// trait method of the same name. It has no implicit way back to a plain float.
 #[derive(Clone, Copy)]
 pub struct Num<F, M> {
-    pub(crate) value: F,
+    /// Public so that a float pattern can match it.
+    pub value: F,
     pub(crate) derivative: M,
 }
 

@@ -1,0 +1,177 @@
+//! What all call macros do: evaluate the arguments, give them twins, and run the function's twin on those.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{ExprClosure, Pat, parse_quote};
+
+use super::model::{Call, Function};
+use crate::syntax::names::is_capitalised;
+use crate::syntax::{Key, located, private};
+use crate::twin::Rewriter;
+
+/// The variables of one argument.
+pub struct Input {
+    /// The argument, as it is passed.
+    pub passed: Ident,
+    /// Its twin.
+    pub held: Ident,
+    /// What follows its `=>`.
+    pub companion: Option<Ident>,
+    pub is_active: bool,
+    /// How the user wrote it.
+    pub text: String,
+    pub span: Span,
+}
+
+impl Input {
+    pub fn primal(&self) -> TokenStream {
+        let (private, passed) = (located(private(), self.span), &self.passed);
+        quote_spanned!(self.span=> #private::Passing::primal(&#passed))
+    }
+
+    /// Reads or writes the companion.
+    pub fn with_companion(&self) -> TokenStream {
+        let (private, primal, text) = (private(), self.primal(), &self.text);
+        quote!((#private::Companion { primal: #primal, name: #text }))
+    }
+}
+
+/// A variable that the user's code cannot see.
+pub fn hidden(name: &str) -> Ident {
+    Ident::new(&format!("__{name}"), Span::call_site())
+}
+
+/// The only element, or else a tuple.
+pub fn one_or_tuple(elements: &[impl ToTokens]) -> TokenStream {
+    quote!((#(#elements),*))
+}
+
+pub struct Invocation<'a> {
+    call: &'a Call,
+    pub inputs: Vec<Input>,
+}
+
+impl<'a> Invocation<'a> {
+    pub fn new(call: &'a Call) -> Self {
+        let input = |(index, argument): (usize, &super::Argument)| {
+            let span = argument.value.span();
+            let [passed, held, companion] = ["input", "held", "companion"]
+                .map(|stem| format_ident!("__{stem}{index}", span = Span::call_site().located_at(span)));
+            Input {
+                passed,
+                held,
+                companion: argument.companion.as_ref().map(|_| companion),
+                is_active: call.is_active(argument),
+                text: argument.value.to_token_stream().to_string().replace("& mut ", "").replace("& ", ""),
+                span: Span::call_site().located_at(span),
+            }
+        };
+        Invocation { call, inputs: call.arguments.iter().enumerate().map(input).collect() }
+    }
+
+    /// The arguments as a tuple, coerced to the types that the function declares.
+    pub fn arguments(&self) -> TokenStream {
+        let (private, values) = (private(), self.call.arguments.iter().map(|argument| &argument.value));
+        let parameters = match &self.call.function {
+            Function::Path(path) => {
+                let holes = self.inputs.iter().map(|_| quote!(_));
+                quote!(#private::parameters::<(#(#holes,)*)>(&#path))
+            }
+            Function::Closure(closure) => {
+                let types = closure.inputs.iter().map(|parameter| match parameter {
+                    Pat::Type(typed) => typed.ty.to_token_stream(),
+                    _ => quote!(_),
+                });
+                quote!(::core::marker::PhantomData::<(#(#types,)*)>)
+            }
+        };
+        quote!(#private::coerced(#parameters, (#(#values,)*)))
+    }
+
+    /// Runs `body` with each input's `passed` and `companion` bound. A `match` keeps the arguments' temporaries alive.
+    pub fn with_inputs(&self, body: TokenStream) -> TokenStream {
+        let (private, arguments) = (private(), self.arguments());
+        let names: Vec<_> = self.inputs.iter().map(|input| &input.passed).collect();
+        let companions = self.call.arguments.iter().filter_map(|argument| argument.companion.as_ref());
+        let companion_names = self.inputs.iter().filter_map(|input| input.companion.as_ref());
+        let mut rewriter = Rewriter::new(Key::of(&hidden("inputs")));
+        // Only a free function's macro knows of `#[no_derivative]` parameters.
+        let answer =
+            match &self.call.function {
+                Function::Path(path)
+                    if path.qself.is_none()
+                        && !path.path.segments.iter().any(|part| {
+                            is_capitalised(&part.ident) || crate::syntax::names::FLOATS.has(&part.ident)
+                        }) =>
+                {
+                    rewriter.ask(&path.path).into_token_stream()
+                }
+                _ => quote!(#private::unannotated),
+            };
+        let passed = rewriter.close_scope(Default::default(), quote!(), quote!((#answer!(inputs #(#names),*))));
+        let constants = self.inputs.iter().filter(|input| !input.is_active).map(|input| &input.passed);
+        let companions = companions.map(|companion| match self.call.kind {
+            super::Kind::GradientInto => quote!(&mut *#companion),
+            _ => quote!(&#companion),
+        });
+        quote! {
+            match (#arguments, #(#companions,)*) {
+                ((#(#names,)*), #(#companion_names,)*) => {
+                    use #private::probes::*;
+                    let (#(mut #names,)*) = { #passed };
+                    #(let mut #constants = #private::Constant(#constants).input();)*
+                    #body
+                }
+            }
+        }
+    }
+
+    /// Gives each input its twin: the active ones from `lifter`, and the others as constants.
+    pub fn hold(&self, mode: &TokenStream, lifter: &Ident) -> TokenStream {
+        let private = private();
+        let hold = |input: &Input| {
+            let (held, primal, hold) = (&input.held, input.primal(), located(quote!(#private::hold), input.span));
+            let lifter = if input.is_active { quote!(#lifter) } else { quote!(#private::Constants::default()) };
+            quote!(let mut #held = #hold::<_, #mode>(#primal, &mut #lifter);)
+        };
+        self.inputs.iter().map(hold).collect()
+    }
+
+    /// The result of the function's twin.
+    pub fn run(&self, mode: &TokenStream) -> TokenStream {
+        let lent: Vec<_> =
+            self.inputs.iter().map(|Input { passed, held, .. }| quote!(#passed.lend(&mut #held))).collect();
+        let closure: ExprClosure = match &self.call.function {
+            Function::Closure(closure) => closure.clone(),
+            Function::Path(path) => {
+                let span = Span::call_site().located_at(path.span());
+                let names: Vec<_> =
+                    (0..lent.len()).map(|index| format_ident!("__argument{index}", span = span)).collect();
+                parse_quote!(|#(#names),*| #path(#(#names),*))
+            }
+        };
+        let mut rewriter = Rewriter::for_closure(Key::of(&hidden("closure")), mode.clone(), &closure);
+        let names: Vec<_> = (0..lent.len()).map(|index| hidden(&format!("lent{index}")).into_token_stream()).collect();
+        let (applied, cells) = (rewriter.applied(&closure, &names), rewriter.capture_cells());
+        let block = rewriter.close_scope(Default::default(), quote!(), applied);
+        let output = hidden("output");
+        quote!(#cells #(let #names = #lent;)* let #output = { #block };)
+    }
+
+    /// Gives each `&mut` argument what the function wrote.
+    pub fn write_back(&self) -> TokenStream {
+        self.inputs.iter().map(|Input { passed, held, .. }| quote!(#passed.write_back(#held);)).collect()
+    }
+
+    /// A copy of each argument that can outlive the call.
+    pub fn snapshots(&self) -> (TokenStream, Vec<Ident>) {
+        let (private, context) = (private(), hidden("copying"));
+        let names: Vec<_> = (0..self.inputs.len()).map(|index| hidden(&format!("snapshot{index}"))).collect();
+        let primals = self.inputs.iter().map(Input::primal);
+        (
+            quote!(let mut #context = ::core::default::Default::default(); #(let #names = #private::snapshot(#primals, &mut #context);)*),
+            names,
+        )
+    }
+}

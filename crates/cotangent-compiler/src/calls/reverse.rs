@@ -1,0 +1,82 @@
+//! `gradient!`, `value_and_gradient!`, `gradient_into!` and `pullback!`.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+
+use super::invocation::{Input, Invocation, hidden, one_or_tuple};
+use super::model::{Call, Kind};
+use crate::syntax::{generated, located, private};
+
+/// Runs the function on a fresh tape, and leaves `__recording` and `__output`.
+fn record(invocation: &Invocation) -> TokenStream {
+    let private = private();
+    let mode = quote!(#private::Taped);
+    let (hold, run) = (invocation.hold(&mode, &hidden("inputs")), invocation.run(&mode));
+    quote! {
+        let mut __inputs = #private::Inputs::start();
+        #hold
+        let __recording = __inputs.record();
+        #run
+    }
+}
+
+pub fn gradient(call: &Call) -> TokenStream {
+    let (private, invocation) = (private(), Invocation::new(call));
+    let (record, write_back) = (record(&invocation), invocation.write_back());
+    let read = |input: &Input| match (&input.companion, input.primal()) {
+        (Some(destination), _) => {
+            let companion = input.with_companion();
+            quote_spanned!(input.span=> #companion.overwrite(#destination, &mut __stream))
+        }
+        (None, primal) => quote!(#private::tangent_of(#primal, &mut __stream)),
+    };
+    let gradients: Vec<_> = invocation.inputs.iter().filter(|input| input.is_active).map(read).collect();
+    let gradients = one_or_tuple(&gradients);
+    let lowered = |twin: TokenStream| quote!(#private::Lowering(#twin).in_mode::<#private::Taped>().owned());
+    let (by_product, error) = (lowered(quote!(__by_product)), lowered(quote!(__error)));
+    let result = match call.kind {
+        Kind::Gradient => quote!(__gradients),
+        Kind::ValueAndGradient => quote!((__value, __gradients)),
+        _ => quote!(__value),
+    };
+    let span = generated(call.function.span());
+    let split = located(quote!(#private::split), span);
+    let output = located(quote!(__output), span);
+    invocation.with_inputs(quote! {
+        #record
+        let (__form, __parts) = #split::<#private::Taped, _>(#output);
+        let __result = match __parts {
+            ::core::result::Result::Ok((__number, __by_product)) => {
+                let __value = __form.value(__number, #by_product);
+                let __tape = __recording.finish();
+                let mut __adjoints = #private::seeded(&__tape, __number);
+                let mut __stream = #private::Stream::new(__adjoints.sweep());
+                let __gradients = #gradients;
+                ::core::result::Result::Ok(#result)
+            }
+            ::core::result::Result::Err(__error) => ::core::result::Result::Err(#error),
+        };
+        #write_back
+        __form.outcome(__result)
+    })
+}
+
+pub fn pullback(call: &Call) -> TokenStream {
+    let (private, invocation) = (private(), Invocation::new(call));
+    let (record, write_back, (snapshots, shapes)) =
+        (record(&invocation), invocation.write_back(), invocation.snapshots());
+    let gradients: Vec<_> = shapes.iter().map(|shape| quote!(#private::tangent_of(&#shape, &mut __stream))).collect();
+    let (gradients, output) = (one_or_tuple(&gradients), located(quote!(__output), generated(call.function.span())));
+    invocation.with_inputs(quote! {
+        #snapshots
+        #record
+        let (__value, __pullback) = #private::Pullback::new(__recording, #output);
+        #write_back
+        let __pullback = __pullback.closure(move |__pullback, __cotangent| {
+            let mut __adjoints = __pullback.seeded(&__cotangent);
+            let mut __stream = #private::Stream::new(__adjoints.sweep());
+            #gradients
+        });
+        (__value, __pullback)
+    })
+}

@@ -1,0 +1,8 @@
+//! What can be told from tokens alone.
+
+mod attributes;
+pub mod names;
+mod tokens;
+
+pub use attributes::{Marking, Options, cfgs, derives_differentiable, inherited, marking, take_marking};
+pub use tokens::{Key, generated, located, mentions, private, respanned, substitute};

@@ -1,0 +1,142 @@
+//! What a name most likely is, by Rust's conventions and std's vocabulary.
+//!
+//! The twin uses these only where a wrong guess is a type error, never a wrong number.
+
+use proc_macro2::Ident;
+use syn::ext::IdentExt;
+
+/// A set of words, separated by white space.
+#[derive(Clone, Copy)]
+pub struct Words(&'static str);
+
+impl Words {
+    pub fn has(self, name: &Ident) -> bool {
+        let name = name.to_string();
+        self.0.split_ascii_whitespace().any(|word| word == name)
+    }
+}
+
+pub fn text(name: &Ident) -> String {
+    name.unraw().to_string()
+}
+
+pub fn is_capitalised(name: &Ident) -> bool {
+    text(name).trim_start_matches('_').starts_with(char::is_uppercase)
+}
+
+pub fn is_constant(name: &Ident) -> bool {
+    is_capitalised(name) && !text(name).contains(char::is_lowercase)
+}
+
+pub const FLOATS: Words = Words("f64 f32");
+
+pub const FLOATLESS_TYPES: Words = Words("u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize bool char str String");
+
+/// Generic types whose twin is the same type of twin arguments.
+pub const CONTAINERS: Words = Words(
+    "Vec Option Box Rc Arc VecDeque HashMap BTreeMap HashSet BTreeSet BinaryHeap LinkedList RefCell PhantomData Cow",
+);
+
+/// Modules and types of std whose functions return only what they are given.
+pub const GENERIC_OWNERS: Words = Words(
+    "Vec Option Result Box Rc Arc Weak VecDeque HashMap BTreeMap HashSet BTreeSet BinaryHeap LinkedList Cell RefCell
+     OnceCell Mutex RwLock Cow String mem iter array slice cmp hint convert",
+);
+
+/// Functions of those modules that are often imported on their own.
+pub const GENERIC_FUNCTIONS: Words =
+    Words("from_fn swap replace take zip once repeat repeat_n successors empty black_box");
+
+/// Methods of std that store their last argument in their receiver.
+pub const STORING_METHODS: Words = Words("push push_back push_front insert fill resize set");
+
+pub const PRELUDE_VALUES: Words = Words("Some None Ok Err PhantomData drop");
+
+/// Traits that are never annotated.
+pub const STD_TRAITS: Words = Words(
+    "Add Sub Mul Div Rem Neg Not AddAssign SubAssign MulAssign DivAssign RemAssign BitAnd BitOr BitXor Shl Shr Index
+     IndexMut Deref DerefMut Drop Fn FnMut FnOnce Clone Copy Send Sync Sized Unpin Default Debug Display LowerExp
+     PartialEq Eq PartialOrd Ord Hash Hasher From Into TryFrom TryInto AsRef AsMut Borrow BorrowMut ToOwned ToString
+     FromStr Iterator IntoIterator FromIterator Extend ExactSizeIterator DoubleEndedIterator FusedIterator Sum Product
+     Error Any Read Write BufRead RangeBounds UnwindSafe RefUnwindSafe Differentiable",
+);
+
+/// Well-known traits of other crates, for the places where a trait cannot be asked whether it is annotated.
+pub const FOREIGN_TRAITS: Words =
+    Words("Float FloatConst Num NumAssign Zero One FromPrimitive ToPrimitive Rng RngCore Serialize Deserialize");
+
+/// Traits that a derived type's twin gets from the derive.
+pub const DELEGATED_TRAITS: Words = Words("Debug Display Error PartialEq Eq PartialOrd Ord Hash Copy Send Sync");
+
+/// Methods of `f64` that return one.
+pub const FLOAT_METHODS: Words = Words(
+    "abs signum recip to_degrees to_radians next_up next_down copysign max min midpoint clamp floor ceil round
+     round_ties_even trunc fract mul_add div_euclid rem_euclid powi powf sqrt cbrt hypot exp exp2 exp_m1 ln ln_1p log
+     log2 log10 sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh",
+);
+
+/// Methods that take further floats, and whose names little but a float has.
+pub const FLOAT_ONLY_METHODS: Words = Words("powf hypot atan2 mul_add copysign");
+
+pub const TO_BITS: Words = Words("to_bits to_le_bytes to_be_bytes to_ne_bytes");
+
+pub const FROM_BITS: Words = Words("from_bits from_le_bytes from_be_bytes from_ne_bytes");
+
+/// Methods of std that borrow their receiver.
+pub const READING_METHODS: Words = Words(
+    "iter len is_empty get first last windows chunks chunks_exact rchunks split_at split_first split_last first_chunk
+     last_chunk split_first_chunk split_last_chunk as_chunks as_slice as_ref as_deref as_flattened each_ref to_vec
+     to_owned clone concat repeat contains contains_key keys values front back partition_point binary_search_by
+     is_some is_none is_ok is_err borrow partial_cmp total_cmp cmp to_string peek",
+);
+
+/// Methods of std that take their receiver.
+pub const CONSUMING_METHODS: Words = Words(
+    "into_iter map map_or map_or_else map_err map_while and_then or_else or unwrap expect unwrap_or unwrap_or_else
+     unwrap_or_default ok ok_or ok_or_else is_some_and is_none_or then then_some copied cloned zip chain rev enumerate
+     skip take step_by skip_while take_while filter filter_map flat_map flatten scan peekable cycle inspect fuse fold
+     rfold reduce for_each count max_by min_by max_by_key min_by_key into_values into_keys into_inner transpose
+     into_boxed_slice and_modify or_insert or_insert_with or_default sin_cos is_nan is_finite is_infinite pow",
+);
+
+/// Methods of std that change their receiver, or may.
+pub const WRITING_METHODS: Words = Words(
+    "push pop insert remove swap_remove clear truncate resize resize_with reserve extend extend_from_slice append drain
+     retain dedup dedup_by dedup_by_key sort sort_by sort_by_key sort_unstable sort_unstable_by reverse swap fill
+     fill_with rotate_left rotate_right copy_from_slice clone_from_slice copy_within iter_mut get_mut first_mut
+     last_mut values_mut chunks_mut chunks_exact_mut split_at_mut split_off as_mut as_mut_slice entry push_back
+     push_front pop_back pop_front push_str next next_back nth by_ref any all find find_map position try_fold
+     try_for_each set replace borrow_mut with lock get_or_init get_or_insert get_or_insert_with",
+);
+
+/// Functions and methods whose result's type comes from its use.
+pub const OPEN_RESULTS: Words =
+    Words("collect sum product unzip partition into try_into parse default from from_iter try_from from_str zero one");
+
+/// Methods whose last argument is a function.
+pub const ADAPTERS: Words = Words(
+    "map map_or map_err and_then filter_map flat_map fold reduce for_each unwrap_or_else or_else max_by min_by sort_by
+     sort_unstable_by scan",
+);
+
+pub fn is_std_method(name: &Ident) -> bool {
+    [READING_METHODS, CONSUMING_METHODS, WRITING_METHODS, OPEN_RESULTS, FLOAT_METHODS].iter().any(|set| set.has(name))
+}
+
+/// Macros whose arguments are expressions that they only borrow.
+pub const FORMATTING_MACROS: Words = Words(
+    "format format_args print println eprint eprintln write writeln panic unreachable todo unimplemented assert
+     assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne",
+);
+
+/// Macros whose arguments are not run.
+pub const INERT_MACROS: Words = Words(
+    "cfg line column file module_path concat stringify env option_env include include_str include_bytes compile_error
+     thread_local gradient value_and_gradient gradient_into pullback jvp pushforward derivative",
+);
+
+/// The other names that are always in the macro namespace.
+pub const BUILT_IN_MACROS: Words = Words(
+    "vec matches dbg test bench derive path inline link cold doc used ignore allow warn deny forbid expect feature
+     optimize coverage repr deprecated",
+);

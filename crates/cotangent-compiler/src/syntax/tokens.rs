@@ -1,0 +1,94 @@
+//! Searching, substituting and naming, on bare tokens.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::{Mutex, PoisonError};
+
+use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+
+/// The path of the run-time crate's hidden module.
+pub fn private() -> TokenStream {
+    quote!(::cotangent::__private)
+}
+
+/// A number that no other item in the program has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key(pub u64);
+
+impl Key {
+    /// A macro can expand one piece of source twice, so the key counts the earlier items of this name and place.
+    pub fn of(name: &Ident) -> Self {
+        static SEEN: Mutex<BTreeMap<u64, u64>> = Mutex::new(BTreeMap::new());
+        let hasher = BuildHasherDefault::<DefaultHasher>::new();
+        let package = ["CARGO_PKG_NAME", "CARGO_PKG_VERSION", "CARGO_CRATE_NAME"].map(std::env::var_os);
+        let place = hasher.hash_one((package, name.span().file(), name.to_string()));
+        let mut seen = SEEN.lock().unwrap_or_else(PoisonError::into_inner);
+        let earlier = seen.entry(place).and_modify(|count| *count += 1).or_default();
+        Key(hasher.hash_one((place, *earlier)))
+    }
+
+    /// A name that starts with `stem` and belongs to this key's item.
+    pub fn name(self, stem: impl quote::IdentFragment) -> Ident {
+        format_ident!("__{}_{:x}", stem, self.0, span = Span::call_site())
+    }
+}
+
+impl ToTokens for Key {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        Literal::u64_unsuffixed(self.0).to_tokens(tokens);
+    }
+}
+
+/// A span that errors show at `place`, but that lints know for a macro's.
+pub fn generated(place: Span) -> Span {
+    Span::call_site().located_at(place)
+}
+
+/// `tokens` with [`generated`] spans. They must mention no variable, since its span says which one it is.
+pub fn respanned(tokens: impl ToTokens) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        let span = generated(token.span());
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), respanned(group.stream())).into();
+        }
+        token.set_span(span);
+        token
+    };
+    tokens.into_token_stream().into_iter().map(respan).collect()
+}
+
+/// `tokens`, which hold no group, with errors in them shown at `place`.
+pub fn located(tokens: TokenStream, place: Span) -> TokenStream {
+    let locate = |mut token: TokenTree| {
+        token.set_span(place);
+        token
+    };
+    tokens.into_iter().map(locate).collect()
+}
+
+pub fn mentions(tokens: impl ToTokens, is_wanted: &impl Fn(&Ident) -> bool) -> bool {
+    tokens.into_token_stream().into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => is_wanted(&ident),
+        TokenTree::Group(group) => mentions(group.stream(), is_wanted),
+        _ => false,
+    })
+}
+
+/// Replaces each identifier for which `replacement`, given it and the tokens after it, has an answer.
+pub fn substitute(
+    tokens: impl ToTokens,
+    replacement: &impl Fn(&Ident, &[TokenTree]) -> Option<TokenStream>,
+) -> TokenStream {
+    let tokens: Vec<_> = tokens.into_token_stream().into_iter().collect();
+    let replace = |(index, token): (usize, &TokenTree)| match token {
+        TokenTree::Ident(ident) => replacement(ident, &tokens[index + 1..]).unwrap_or_else(|| ident.to_token_stream()),
+        TokenTree::Group(group) => {
+            let mut replaced = Group::new(group.delimiter(), substitute(group.stream(), replacement));
+            replaced.set_span(group.span());
+            replaced.into_token_stream()
+        }
+        _ => token.to_token_stream(),
+    };
+    tokens.iter().enumerate().map(replace).collect()
+}

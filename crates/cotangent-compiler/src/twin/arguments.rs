@@ -1,0 +1,220 @@
+//! Calls of functions and methods. See Note [Argument forms] in the run-time crate.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Expr, ExprCall, ExprMethodCall, ExprPath};
+
+use super::Rewriter;
+use super::blocks::is_open_call;
+use super::constants::{Root, base, parent, takes_twin, variable};
+use super::paths::{Named, turbofish};
+use super::scope::Binding;
+use super::types::last_name;
+use crate::syntax::names::{
+    CONSUMING_METHODS, FLOAT_METHODS, FLOAT_ONLY_METHODS, GENERIC_FUNCTIONS, GENERIC_OWNERS, OPEN_RESULTS, STD_TRAITS,
+    STORING_METHODS, TO_BITS, is_capitalised, is_std_method,
+};
+use crate::syntax::private;
+
+impl Rewriter {
+    pub(super) fn call(&mut self, call: &mut ExprCall) -> Expr {
+        let callee = match &*call.func {
+            Expr::Group(group) => &group.expr,
+            callee => callee,
+        };
+        let is_local = variable(callee).is_some_and(|name| self.binding(name).is_some());
+        let (Expr::Path(callee), false) = (callee.clone(), is_local) else {
+            let is_plain = self.root(&call.func).is_some();
+            self.written(&mut call.func);
+            call.args.iter_mut().for_each(|argument| self.argument(argument, is_plain));
+            return if is_plain { self.lifted(&*call) } else { Expr::Call(call.clone()) };
+        };
+        let named = if callee.qself.is_some() { Named::Generic } else { self.named(&callee.path) };
+        let full = self.scope.in_full(&callee.path);
+        let owner = full.segments.iter().nth_back(1).map(|owner| &owner.ident);
+        let is_std_module = ["std", "core", "alloc"].iter().any(|root| full.segments[0].ident == root);
+        let is_std = owner.is_some_and(|owner| {
+            (GENERIC_OWNERS.has(owner) || STD_TRAITS.has(owner))
+                && (is_capitalised(owner) && !self.scope.declares_type(owner) || is_std_module)
+        });
+        if matches!(named, Named::Function) && !is_std {
+            return self.function_call(&callee, call);
+        }
+        let is_generic = is_std || matches!(named, Named::Generic);
+        let is_constructor = callee.qself.is_none() && is_capitalised(last_name(&callee.path));
+        for (index, argument) in call.args.iter_mut().enumerate() {
+            match is_constructor.then(|| self.owner(&callee.path)).flatten() {
+                Some(owner) => self.field_value(&owner, &index.into(), argument),
+                None => self.argument(argument, !is_generic),
+            }
+        }
+        let function = match named {
+            Named::Function => quote::ToTokens::into_token_stream(self.twin_arguments(&callee.path)),
+            _ => self.path_value(&callee),
+        };
+        *call.func = Expr::Verbatim(function);
+        let name = last_name(&callee.path);
+        if is_generic || is_capitalised(name) || OPEN_RESULTS.has(name) {
+            Expr::Call(call.clone())
+        } else {
+            self.lifted(&*call)
+        }
+    }
+
+    /// An argument whose callee gets it in one form, annotated or not.
+    pub(super) fn argument(&mut self, argument: &mut Expr, may_expect_plain: bool) {
+        match argument {
+            Expr::Closure(closure) => self.closure(closure, Binding::Part),
+            _ if may_expect_plain => self.preferably_plain(argument),
+            _ => self.value(argument),
+        }
+    }
+
+    fn function_call(&mut self, callee: &ExprPath, call: &ExprCall) -> Expr {
+        let arguments: Vec<_> = call.args.iter().map(|argument| self.forms(argument)).collect();
+        let twin = self.twin_arguments(&callee.path);
+        if let Some(name) = twin.get_ident().filter(|_| self.captures.is_some() && arguments.is_empty()) {
+            return self.isolated_call(name);
+        }
+        // Lifting a result hides the expected type, which a generic callee may need.
+        let name = last_name(&twin);
+        let guess =
+            if GENERIC_FUNCTIONS.has(name) || OPEN_RESULTS.has(name) { quote!(generic) } else { quote!(concrete) };
+        let (answer, mode, generics, path) = (self.ask(&callee.path), &self.mode, turbofish(&twin), &twin);
+        Expr::Verbatim(
+            quote_spanned!(answer.span()=> (#answer!(call #mode, #guess [#path] [#generics] #(#arguments)*))),
+        )
+    }
+
+    /// rustc refuses to import a function that hides a glob's, if a macro such as `#[test]` has emitted it. A dummy in
+    /// between stops that, but hides the function from the arguments, so it serves only a call that has none.
+    fn isolated_call(&mut self, name: &syn::Ident) -> Expr {
+        let outer = self.open_scope();
+        let (answer, dummy, mode) = (self.ask(&name.clone().into()), crate::syntax::respanned(name), &self.mode);
+        let call = quote!((#answer!(call #mode, concrete [__callee] [])));
+        let scope = self.close_scope(outer, quote!(fn #dummy() {}), call);
+        Expr::Verbatim(quote!((match #name { __callee => { #scope } })))
+    }
+
+    /// An argument in the forms that a callee's macro chooses from.
+    pub(super) fn forms(&mut self, argument: &Expr) -> TokenStream {
+        let mut twin = argument.clone();
+        let (place, is_lent) = match argument {
+            Expr::Reference(reference) if reference.mutability.is_none() => (&*reference.expr, true),
+            place => (place, false),
+        };
+        if self.root(place).is_some() {
+            let mut plain = place.clone();
+            self.written(&mut plain);
+            if !is_lent {
+                self.value(&mut twin);
+                // By value, a float adapts to its callee. A reference does not, and only its callee tells the two apart.
+                return quote!([rooted #twin, #plain]);
+            }
+            // A part of a data set costs its own size, not the whole's.
+            let is_whole = parent(place).is_none() || self.root(place) == Some(Root::Constant);
+            if is_whole && self.root(place) != Some(Root::NoDerivative) {
+                self.value(&mut twin);
+                return quote!([constant #twin, &#plain]);
+            }
+            let lent = self.lend(&plain, false);
+            return quote!([constant &#lent, &#plain]);
+        }
+        self.argument(&mut twin, true);
+        let is_aggregate = !matches!(argument, Expr::Path(_)) && self.quiet(argument).is_none();
+        if is_aggregate && self.is_inert(argument) {
+            return quote!([constant #twin, #argument]);
+        }
+        let binding = variable(base(place)).and_then(|name| self.binding(name));
+        let form = match (binding, place) {
+            (None | Some(Binding::Plain), _) => quote!(any),
+            (Some(Binding::Part), _) | (Some(Binding::Twin), Expr::Field(_)) => quote!(borrowed),
+            _ => quote!(variable),
+        };
+        let has_known_type = match argument {
+            Expr::Binary(_) | Expr::Unary(_) => !mentions_open(self, argument),
+            Expr::MethodCall(call) => FLOAT_METHODS.has(&call.method),
+            _ => !is_lent && matches!(binding, Some(Binding::Twin | Binding::Part)) && !matches!(place, Expr::Field(_)),
+        };
+        if has_known_type && self.quiet(argument).is_none() {
+            let (private, mode) = (private(), &self.mode);
+            let private = crate::syntax::located(private, argument.span());
+            return quote_spanned!(argument.span()=> [#form #twin; __enter(#private::hint::<_, #mode>())]);
+        }
+        quote!([#form #twin])
+    }
+
+    /// Whether `expr` means the same in plain code: it mentions no variable of the twin and no generic type.
+    fn is_inert(&self, expr: &Expr) -> bool {
+        struct Search<'a>(&'a Rewriter, bool);
+        impl<'ast> Visit<'ast> for Search<'_> {
+            fn visit_ident(&mut self, name: &'ast syn::Ident) {
+                self.1 |= self.0.binding(name).is_some() || self.0.is_generic(name) && !self.0.is_length(name);
+            }
+            fn visit_expr(&mut self, expr: &'ast Expr) {
+                self.1 |= matches!(expr, Expr::Return(_) | Expr::Try(_));
+                if !self.1 {
+                    visit::visit_expr(self, expr);
+                }
+            }
+            fn visit_member(&mut self, _: &'ast syn::Member) {}
+            fn visit_macro(&mut self, call: &'ast syn::Macro) {
+                self.1 |= !call.path.is_ident("vec")
+                    || crate::syntax::mentions(&call.tokens, &|name| self.0.binding(name).is_some());
+            }
+        }
+        let mut search = Search(self, self.in_unknown_macro);
+        search.visit_expr(expr);
+        !search.1
+    }
+
+    pub(super) fn method_call(&mut self, call: &mut ExprMethodCall) -> Expr {
+        let (is_std, is_open) = (is_std_method(&call.method), is_open_call(call));
+        let is_float = FLOAT_METHODS.has(&call.method);
+        let (root, takes_twin) = (self.root(&call.receiver), takes_twin(call));
+        let function = self.passes_function(call).then(|| call.args.pop()).flatten();
+        let stores = STORING_METHODS.has(&call.method);
+        let sink = call.args.last().filter(|_| stores).and_then(|value| self.sink(&call.receiver, value));
+        let receiver = &mut *call.receiver;
+        match root {
+            _ if TO_BITS.has(&call.method) => self.plain_or_twin(receiver),
+            Some(_) if is_float || CONSUMING_METHODS.has(&call.method) => self.value(receiver),
+            Some(Root::Captured) if !takes_twin => self.written(receiver),
+            Some(Root::NoDerivative) if !is_std && takes_twin => {
+                self.written(receiver);
+                *receiver = self.lend(receiver, false);
+            }
+            None if FLOAT_ONLY_METHODS.has(&call.method) => self.maybe_plain_float(receiver),
+            _ => self.borrowed(receiver),
+        }
+        for argument in &mut call.args {
+            if is_float { self.maybe_plain_float(argument) } else { self.argument(argument, !is_std || root.is_some()) }
+        }
+        if let Some(Expr::Path(function)) = function {
+            call.args.push(Expr::Verbatim(self.path_value(&function)));
+        }
+        self.turbofish(call);
+        if let (Some(sink), Some(value)) = (sink, call.args.last_mut()) {
+            *value = sink.pass(&*value);
+            return sink.around(&*call);
+        }
+        let may_be_plain = !is_std && !TO_BITS.has(&call.method) || root.is_some() && !is_float;
+        if may_be_plain && !is_open { self.lifted(&*call) } else { Expr::MethodCall(call.clone()) }
+    }
+
+    /// An operand of a float's method. One that a pattern took out of plain data is lifted.
+    fn maybe_plain_float(&mut self, operand: &mut Expr) {
+        let is_part = variable(base(operand)).is_some_and(|name| self.binding(name) == Some(Binding::Part));
+        self.value(operand);
+        if is_part {
+            let (private, hint) = (private(), self.hint());
+            *operand = Expr::Verbatim(quote!(#private::Lift(#operand).float().finish(#hint)));
+        }
+    }
+}
+
+fn mentions_open(rewriter: &Rewriter, expr: &Expr) -> bool {
+    crate::syntax::mentions(expr, &|name| rewriter.binding(name) == Some(Binding::Open))
+}

@@ -1,0 +1,155 @@
+//! Blocks, statements and closures.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Block, Expr, ExprClosure, Item, Local, Pat, ReturnType, Stmt};
+
+use super::Rewriter;
+use super::constants::{base, variable};
+use super::plain_locals::simple_bindings;
+use super::scope::Binding;
+use super::types::last_name;
+use crate::syntax::names::{OPEN_RESULTS, text};
+
+/// Whether the type of `expr` may come only from a later use.
+pub fn is_open(expr: &Expr) -> bool {
+    match expr {
+        Expr::MethodCall(call) => is_open_call(call),
+        Expr::Call(call) => matches!(&*call.func, Expr::Path(callee) if OPEN_RESULTS.has(last_name(&callee.path))),
+        Expr::Try(syn::ExprTry { expr, .. }) | Expr::Paren(syn::ExprParen { expr, .. }) => is_open(expr),
+        Expr::Tuple(tuple) => tuple.elems.iter().any(is_open),
+        _ => false,
+    }
+}
+
+pub fn is_open_call(call: &syn::ExprMethodCall) -> bool {
+    let unwraps = call.method == "unwrap" || call.method == "expect";
+    if unwraps { is_open(&call.receiver) } else { OPEN_RESULTS.has(&call.method) && call.turbofish.is_none() }
+}
+
+/// The attributes that stand before an expression statement.
+fn leading_attributes(expr: &Expr) -> Vec<syn::Attribute> {
+    use syn::Expr::*;
+    macro_rules! of {
+        ($($Kind:ident)*) => {
+            match expr {
+                $($Kind(inner) => inner.attrs.clone(),)*
+                _ => Vec::new(),
+            }
+        };
+    }
+    let own = of!(Assign Binary Block Break Call Continue ForLoop If Loop Macro Match MethodCall Path Return Try Unary Unsafe While Field Index);
+    match expr {
+        Assign(syn::ExprAssign { left, .. }) | Binary(syn::ExprBinary { left, .. }) if own.is_empty() => {
+            leading_attributes(left)
+        }
+        _ => own,
+    }
+}
+
+impl Rewriter {
+    pub(super) fn block(&mut self, block: &mut Block) {
+        let is_item = |statement: &mut Stmt| matches!(statement, Stmt::Item(item) if !matches!(item, Item::Macro(_)));
+        let items = block.stmts.extract_if(.., is_item).filter_map(|statement| match statement {
+            Stmt::Item(item) => Some(item),
+            _ => None,
+        });
+        let items: Vec<_> = items.collect();
+        let definitions = block.stmts.iter().filter_map(|statement| match statement {
+            Stmt::Item(definition) => Some(definition),
+            _ => None,
+        });
+        let inner = self.scope.with(items.iter().chain(definitions));
+        let outer_scope = std::mem::replace(&mut self.scope, inner);
+        let outer_questions = (!items.is_empty()).then(|| self.open_scope());
+        self.scoped(|this| block.stmts.iter_mut().for_each(|statement| this.statement(statement)));
+        if let Some(outer) = outer_questions {
+            let (items, statements) = (super::unit::expand_nested(items, &self.scope), &block.stmts);
+            let contents = self.close_scope(outer, items, quote!(#(#statements)*));
+            block.stmts = vec![Stmt::Expr(Expr::Verbatim(contents), None)];
+        }
+        self.scope = outer_scope;
+    }
+
+    fn statement(&mut self, statement: &mut Stmt) {
+        match statement {
+            Stmt::Local(local) => self.configured(&local.attrs.clone(), |this| this.local(local)),
+            Stmt::Macro(call) => self.configured(&call.attrs, |this| this.macro_call(&mut call.mac)),
+            Stmt::Item(Item::Macro(definition)) if definition.ident.is_some() => self.macro_definition(definition),
+            Stmt::Item(_) => {}
+            Stmt::Expr(expr, _) => {
+                let attributes = leading_attributes(expr);
+                if attributes.is_empty() {
+                    return self.value(expr);
+                }
+                // The rewritten expression may put other tokens first, so the attributes go on a block around it.
+                let mut bare = without_attributes(expr, attributes.len());
+                self.configured(&attributes, |this| this.value(&mut bare));
+                *expr = Expr::Verbatim(quote!(#(#attributes)* { #bare }));
+            }
+        }
+    }
+
+    fn local(&mut self, local: &mut Local) {
+        let Some(init) = &mut local.init else { return self.pattern(&mut local.pat, Binding::Open) };
+        if let Some((_, otherwise)) = &mut init.diverge {
+            self.value(otherwise);
+        }
+        let names: Vec<_> =
+            simple_bindings(&local.pat, &init.expr).into_iter().flatten().map(|(name, _)| name.clone()).collect();
+        if names.iter().any(|name| self.plain_locals.has(name)) {
+            self.initialise(&mut names.iter(), &local.pat, &mut init.expr);
+            let binding = |name| (text(name), if self.plain_locals.has(name) { Binding::Plain } else { Binding::Open });
+            let bindings: Vec<_> = names.iter().map(binding).collect();
+            return self.locals.extend(bindings);
+        }
+        let inherited = variable(base(&init.expr)).and_then(|name| self.binding(name));
+        let binding =
+            if is_open(&init.expr) || inherited == Some(Binding::Open) { Binding::Open } else { Binding::Twin };
+        if names.is_empty() && !matches!(local.pat, Pat::Type(_)) {
+            self.scrutinee(&mut init.expr);
+        } else {
+            self.value(&mut init.expr);
+        }
+        self.pattern(&mut local.pat, binding);
+    }
+
+    /// Rewrites the values of simple bindings, some of which stay plain.
+    fn initialise<'a>(&mut self, names: &mut impl Iterator<Item = &'a syn::Ident>, pattern: &Pat, value: &mut Expr) {
+        match (pattern, value) {
+            (Pat::Tuple(patterns), Expr::Tuple(values)) => {
+                patterns
+                    .elems
+                    .iter()
+                    .zip(&mut values.elems)
+                    .for_each(|(pattern, value)| self.initialise(names, pattern, value));
+            }
+            (_, value) if names.next().is_some_and(|name| self.plain_locals.has(name)) => self.leave_plain(value),
+            (_, value) => self.value(value),
+        }
+    }
+
+    /// Untyped parameters are bound as `parameters`.
+    pub(super) fn closure(&mut self, closure: &mut ExprClosure, parameters: Binding) {
+        self.scoped(|this| {
+            closure.inputs.iter_mut().for_each(|parameter| this.pattern(parameter, parameters));
+            if let ReturnType::Type(_, ty) = &mut closure.output {
+                **ty = this.twin_type(ty);
+            }
+            this.value(&mut closure.body);
+        });
+    }
+
+    /// The twin of a call macro's closure, applied to `arguments`. Binding them by `let` gives each its type at once.
+    pub fn applied(&mut self, closure: &ExprClosure, arguments: &[TokenStream]) -> TokenStream {
+        let mut twin = closure.clone();
+        self.closure(&mut twin, Binding::Twin);
+        let (parameters, output, body) = (twin.inputs.iter(), &twin.output, &twin.body);
+        quote!((|| #output { #(let #parameters = #arguments;)* #body })())
+    }
+}
+
+fn without_attributes(expr: &Expr, count: usize) -> Expr {
+    let tokens = expr.to_token_stream().into_iter().skip(2 * count);
+    syn::parse2(tokens.collect()).unwrap_or_else(|_| expr.clone())
+}

@@ -1,0 +1,313 @@
+//! Plain values in a twin: literals, constants, captures, and arithmetic on them.
+//!
+//! Note [Quiet expressions]: arithmetic on literals, constants, casts and plain locals is left as the user wrote it,
+//! and its result is lifted to whatever the context expects. So it can go to a callee that has no twin.
+
+use std::collections::{BTreeMap, HashSet};
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{BinOp, Expr, ExprClosure, Lit, UnOp};
+
+use super::Rewriter;
+use super::scope::Binding;
+use super::types::{float, last_name};
+use crate::syntax::names::{
+    ADAPTERS, FLOAT_METHODS, FLOATS, READING_METHODS, is_capitalised, is_constant, is_std_method, text,
+};
+use crate::syntax::{Key, generated, mentions, private};
+
+/// The plain value that a place is part of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Root {
+    Constant,
+    /// A constant that may differ between instances of generic code.
+    GenericConstant,
+    Captured,
+    NoDerivative,
+}
+
+/// The variables that a call macro's closure takes from around it.
+pub struct Captures {
+    /// Those that it may change, whose twins therefore cannot be kept.
+    changed: HashSet<String>,
+    /// The others that it lends, each with the cell for its twin.
+    cells: BTreeMap<Ident, Ident>,
+}
+
+/// How plain a quiet expression is, least demanding first.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+pub enum Quiet {
+    Integer,
+    Plain,
+    /// It has a cast, which keeps a derivative if its operand has one.
+    Cast,
+}
+
+pub fn is_float_literal(literal: &Lit) -> bool {
+    match literal {
+        Lit::Int(integer) => matches!(integer.suffix(), "f64" | "f32"),
+        other => matches!(other, Lit::Float(_)),
+    }
+}
+
+pub fn is_arithmetic(operator: &BinOp) -> bool {
+    matches!(operator, BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_) | BinOp::Rem(_))
+}
+
+pub fn is_compound_assignment(operator: &BinOp) -> bool {
+    let text = operator.to_token_stream().to_string();
+    text.ends_with('=') && !matches!(text.as_str(), "==" | "!=" | "<=" | ">=")
+}
+
+/// The place that `place` is a field, an element or the referent of.
+pub fn parent(place: &Expr) -> Option<&Expr> {
+    match place {
+        Expr::Field(field) => Some(&field.base),
+        Expr::Index(index) => Some(&index.expr),
+        Expr::Group(group) => Some(&group.expr),
+        Expr::Paren(parenthesised) => Some(&parenthesised.expr),
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => Some(&unary.expr),
+        _ => None,
+    }
+}
+
+/// For an operand that becomes an argument, where its parentheses would draw a warning.
+pub fn unparenthesised(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Paren(parenthesised) => unparenthesised(&parenthesised.expr),
+        _ => expr,
+    }
+}
+
+pub fn base(place: &Expr) -> &Expr {
+    parent(place).map_or(place, base)
+}
+
+pub fn variable(expr: &Expr) -> Option<&Ident> {
+    match expr {
+        Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        Expr::Group(group) => variable(&group.expr),
+        _ => None,
+    }
+}
+
+/// The operand and the target of `x as f64` or `f64::from(x)`.
+pub fn float_cast(expr: &Expr) -> Option<(&Expr, &Ident)> {
+    match expr {
+        Expr::Cast(cast) => Some((&cast.expr, float(&cast.ty)?)),
+        Expr::Call(call) if call.args.len() == 1 => {
+            let Expr::Path(callee) = &*call.func else { return None };
+            let [owner, name] = callee.path.segments.iter().collect::<Vec<_>>()[..] else { return None };
+            let is_place = matches!(base(&call.args[0]), Expr::Path(_));
+            (FLOATS.has(&owner.ident) && name.ident == "from" && is_place).then(|| (&call.args[0], &owner.ident))
+        }
+        _ => None,
+    }
+}
+
+pub fn stopped(expr: &Expr) -> Option<&Expr> {
+    let Expr::Call(call) = expr else { return None };
+    let Expr::Path(callee) = &*call.func else { return None };
+    (last_name(&callee.path) == "stop_gradient" && call.args.len() == 1).then(|| &call.args[0])
+}
+
+/// Whether `expr` is quiet, given which places are. See Note [Quiet expressions].
+pub fn quiet(expr: &Expr, place: &impl Fn(&Expr) -> Option<Quiet>) -> Option<Quiet> {
+    match expr {
+        Expr::Lit(literal) if is_float_literal(&literal.lit) => Some(Quiet::Plain),
+        Expr::Lit(literal) => matches!(literal.lit, Lit::Int(_)).then_some(Quiet::Integer),
+        Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => quiet(expr, place),
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => quiet(&unary.expr, place),
+        Expr::Binary(binary) if is_arithmetic(&binary.op) => {
+            Some(quiet(&binary.right, place)?.max(quiet(&binary.left, place)?))
+        }
+        Expr::MethodCall(call) if FLOAT_METHODS.has(&call.method) => {
+            let is_plain = |argument| quiet(argument, place).is_some_and(|quiet| quiet < Quiet::Cast);
+            (call.method == "powi" || call.args.iter().all(is_plain)).then(|| quiet(&call.receiver, place))?
+        }
+        _ if stopped(expr).is_some() => Some(Quiet::Plain),
+        _ if float_cast(expr).is_some() => Some(Quiet::Cast),
+        _ => place(expr),
+    }
+}
+
+impl Rewriter {
+    pub(super) fn root(&self, place: &Expr) -> Option<Root> {
+        let Expr::Path(root) = base(place) else { return None };
+        let name = last_name(&root.path);
+        match variable(base(place)).map(|name| self.binding(name)) {
+            Some(Some(Binding::NoDerivative)) => return Some(Root::NoDerivative),
+            Some(Some(_)) => return None,
+            Some(None) if self.is_length(name) => return None,
+            Some(None) if !is_capitalised(name) => {
+                return (self.captures.is_some() && !self.in_unknown_macro).then_some(Root::Captured);
+            }
+            _ => {}
+        }
+        let is_generic =
+            root.path.segments.len() > 1 && mentions(root, &|name| name == "Self" || self.is_generic(name));
+        is_constant(name).then_some(if is_generic { Root::GenericConstant } else { Root::Constant })
+    }
+
+    pub(super) fn quiet(&self, expr: &Expr) -> Option<Quiet> {
+        quiet(expr, &|place| match variable(place).and_then(|name| self.binding(name)) {
+            Some(Binding::Plain) => {
+                Some(if self.plain_locals.casts(variable(place)?) { Quiet::Cast } else { Quiet::Plain })
+            }
+            _ => (self.root(place)? != Root::GenericConstant).then_some(Quiet::Plain),
+        })
+    }
+
+    /// Rewrites a quiet expression without lifting it.
+    pub(super) fn leave_plain(&mut self, expr: &mut Expr) {
+        let (private, span) = (private(), generated(expr.span()));
+        if let Some((operand, target)) = float_cast(expr) {
+            let (mut operand, target) = (unparenthesised(operand).clone(), target.clone());
+            self.plain_or_twin(&mut operand);
+            return *expr =
+                Expr::Verbatim(quote_spanned!(span=> #private::Cast(#operand).to::<::core::primitive::#target>()));
+        }
+        if let (Some(operand), Expr::Call(call)) = (stopped(expr), &*expr) {
+            let (mut operand, function) = (operand.clone(), &call.func);
+            self.plain_or_twin(&mut operand);
+            let lowered = self.lowered(&operand);
+            return *expr = Expr::Verbatim(quote!(#function(#lowered)));
+        }
+        match expr {
+            Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {
+                self.leave_plain(expr)
+            }
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => self.leave_plain(&mut unary.expr),
+            Expr::Binary(binary) => {
+                [&mut binary.left, &mut binary.right].into_iter().for_each(|side| self.leave_plain(side))
+            }
+            Expr::MethodCall(call) => {
+                self.leave_plain(&mut call.receiver);
+                call.args.iter_mut().for_each(|argument| self.plain_or_twin(argument));
+            }
+            Expr::Lit(_) => {}
+            _ => self.written(expr),
+        }
+    }
+
+    /// Rewrites `expr` for a context that takes both plain and twin values.
+    pub(super) fn plain_or_twin(&mut self, expr: &mut Expr) {
+        if self.quiet(expr).is_some() { self.leave_plain(expr) } else { self.value(expr) }
+    }
+
+    /// Rewrites `expr` for a context that may expect a plain float.
+    pub(super) fn preferably_plain(&mut self, expr: &mut Expr) {
+        if self.quiet(expr) == Some(Quiet::Cast) {
+            self.leave_plain(expr);
+            *expr = self.lifted(unparenthesised(expr));
+        } else {
+            self.value(expr);
+        }
+    }
+
+    pub(super) fn lifted(&self, plain: impl ToTokens) -> Expr {
+        let (private, mode, hint) = (private(), &self.mode, self.hint());
+        let span = generated(plain.span());
+        Expr::Verbatim(
+            quote_spanned!(span=> #private::Lift(#plain).float().data::<#mode>().success::<#mode>().finish(#hint)),
+        )
+    }
+
+    pub(super) fn lowered(&self, twin: impl ToTokens) -> TokenStream {
+        let (private, mode) = (private(), &self.mode);
+        quote!(#private::Lowering(#twin).in_mode::<#mode>().owned())
+    }
+
+    /// The step of `Lift` that lends the twin of `root`, from wherever that can be kept.
+    fn lending_step(&mut self, root: &Expr) -> Option<TokenStream> {
+        let (private, mode) = (private(), self.mode.clone());
+        match self.root(root)? {
+            Root::Constant => {
+                Some(quote!(tabulated::<#mode>({ static TABLE: #private::Table = #private::Table::new(); &TABLE })))
+            }
+            Root::Captured => {
+                let (name, captures) = (variable(root)?, self.captures.as_mut()?);
+                let next = format_ident!("__capture{}", captures.cells.len());
+                let kept = !captures.changed.contains(&text(name));
+                let cell = kept.then(|| captures.cells.entry(name.clone()).or_insert(next))?;
+                Some(quote!(view::<#mode>(#cell)))
+            }
+            Root::GenericConstant | Root::NoDerivative => None,
+        }
+    }
+
+    /// The twin of a plain place that is read by value.
+    pub(super) fn read(&mut self, place: &mut Expr) {
+        let private = private();
+        let step = matches!(place, Expr::Path(_)).then(|| self.lending_step(place)).flatten();
+        self.written(place);
+        *place = self.lifted(match step {
+            Some(step) => quote!(#private::Lift((#place).__reborrow()).#step.0),
+            None => quote!((#place).__reborrow()),
+        });
+    }
+
+    /// The twin of a plain place, as a place. It is the whole root's if that can be kept, or else a temporary.
+    pub(super) fn lend(&mut self, place: &Expr, whole: bool) -> Expr {
+        let (private, mode) = (private(), self.mode.clone());
+        let step = whole.then(|| self.lending_step(place)).flatten().unwrap_or_else(|| quote!(copied::<#mode>()));
+        Expr::Verbatim(quote_spanned!(generated(place.span())=> (*#private::Lift(&#place).peel().#step.0)))
+    }
+
+    /// A rewriter for the closure of a call macro.
+    pub fn for_closure(key: Key, mode: TokenStream, closure: &ExprClosure) -> Self {
+        let mut changes = Changes::default();
+        changes.visit_expr(&closure.body);
+        let mut rewriter = Rewriter::new(key);
+        rewriter.mode = mode;
+        rewriter.captures = Some(Captures { changed: changes.0, cells: BTreeMap::new() });
+        rewriter.plain_locals = super::plain_locals::PlainLocals::of(|visitor| visitor.visit_expr_closure(closure));
+        rewriter
+    }
+
+    /// Declares the cells that the closure keeps its captures' twins in.
+    pub fn capture_cells(&self) -> TokenStream {
+        let (private, mode) = (private(), &self.mode);
+        let (names, cells): (Vec<_>, Vec<_>) = self.captures.iter().flat_map(|captures| &captures.cells).unzip();
+        quote!(#(let #cells = &#private::Lift(&#names).peel().cell::<#mode>();)*)
+    }
+
+    /// Whether the last argument of this call names a function, where it could also name a captured variable.
+    pub(super) fn passes_function(&self, call: &syn::ExprMethodCall) -> bool {
+        ADAPTERS.has(&call.method)
+            && call.args.last().and_then(variable).is_some_and(|name| self.binding(name).is_none())
+    }
+}
+
+/// Whether a method call on a captured variable is given its twin. Any other runs on the plain value.
+///
+/// A user's method with arguments may be handed active floats. One without gives a constant, and may need `&mut`.
+pub fn takes_twin(call: &syn::ExprMethodCall) -> bool {
+    let is_as_written = matches!(*call.receiver, Expr::Paren(_));
+    !is_as_written && (READING_METHODS.has(&call.method) || !is_std_method(&call.method) && !call.args.is_empty())
+}
+
+/// The variables that code may change.
+#[derive(Default)]
+struct Changes(HashSet<String>);
+
+impl<'ast> Visit<'ast> for Changes {
+    fn visit_expr(&mut self, expr: &'ast Expr) {
+        let changed = match expr {
+            Expr::Assign(assignment) => Some(&assignment.left),
+            Expr::Binary(binary) if is_compound_assignment(&binary.op) => Some(&binary.left),
+            Expr::Reference(reference) if reference.mutability.is_some() => Some(&reference.expr),
+            Expr::MethodCall(call) if !takes_twin(call) && !FLOAT_METHODS.has(&call.method) => Some(&call.receiver),
+            _ => None,
+        };
+        self.0.extend(changed.and_then(|place| variable(base(place))).map(text));
+        visit::visit_expr(self, expr);
+    }
+
+    fn visit_macro(&mut self, call: &'ast syn::Macro) {
+        super::macros::expressions(call).iter().for_each(|expr| Visit::visit_expr(self, expr));
+    }
+}

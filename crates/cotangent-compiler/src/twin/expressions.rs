@@ -1,0 +1,276 @@
+//! Expressions, by how their context uses them: as a value, as a borrowed place, or as a place that is written.
+
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{BinOp, Expr, ExprBinary, ExprCast, ExprMatch, ExprStruct, Pat, Type, UnOp};
+
+use super::Rewriter;
+use super::constants::{Quiet, Root, is_compound_assignment, unparenthesised, variable};
+use super::scope::Binding;
+use super::types::{float, last_name};
+use crate::syntax::names::FLOATLESS_TYPES;
+use crate::syntax::{generated, private};
+
+/// The operands of an expression that needs no rewriting itself.
+struct Operands<'a>(&'a mut Rewriter);
+
+impl VisitMut for Operands<'_> {
+    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        self.0.value(expr);
+    }
+
+    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        self.0.block(block);
+    }
+}
+
+impl Rewriter {
+    pub(super) fn value(&mut self, expr: &mut Expr) {
+        let private = private();
+        if self.root(expr).is_some() && !matches!(expr, Expr::Paren(_)) {
+            return self.read(expr);
+        }
+        match (self.quiet(expr), &*expr) {
+            (Some(Quiet::Plain), Expr::Lit(literal)) => {
+                let hint = self.hint();
+                return *expr =
+                    Expr::Verbatim(quote_spanned!(generated(literal.span())=> #private::literal(#hint, #literal)));
+            }
+            (Some(Quiet::Plain), _) | (Some(Quiet::Cast), Expr::Path(_)) => {
+                self.leave_plain(expr);
+                return *expr = self.lifted(unparenthesised(expr));
+            }
+            _ => {}
+        }
+        match expr {
+            Expr::Path(path) => {
+                let is_variable = |name| self.binding(name).is_some() || self.is_length(name) || self.in_unknown_macro;
+                if path.qself.is_some() || !path.path.get_ident().is_some_and(is_variable) {
+                    *expr = Expr::Verbatim(self.path_value(path));
+                }
+            }
+            // A field may be `#[no_derivative]`, or belong to a type without a twin.
+            Expr::Field(_) => {
+                self.borrowed(expr);
+                let hint = self.hint();
+                let span = generated(expr.span());
+                *expr = Expr::Verbatim(quote_spanned!(span=> #private::Lift(#expr.__reborrow()).float().finish(#hint)));
+            }
+            Expr::Index(_) | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), .. }) => self.borrowed(expr),
+            Expr::Reference(reference) if reference.mutability.is_some() => self.written(&mut reference.expr),
+            Expr::Reference(reference) => self.borrowed(&mut reference.expr),
+            Expr::RawAddr(address) => self.written(&mut address.expr),
+            Expr::Assign(assignment) => {
+                let sink = self.sink(&assignment.left, &assignment.right);
+                self.assigned(&assignment.left, &mut assignment.right);
+                self.written(&mut assignment.left);
+                if let Some(sink) = sink {
+                    *assignment.right = sink.pass(&*assignment.right);
+                    *expr = sink.around(&*assignment);
+                }
+            }
+            Expr::Binary(binary) => {
+                if let Some(reordered) = self.binary(binary) {
+                    *expr = reordered;
+                }
+            }
+            Expr::Cast(cast) => {
+                if let Some(converted) = self.cast(cast) {
+                    *expr = converted;
+                }
+            }
+            Expr::Call(call) => *expr = self.call(call),
+            Expr::MethodCall(call) => *expr = self.method_call(call),
+            Expr::Struct(literal) => *expr = self.struct_literal(literal),
+            Expr::Macro(call) => self.macro_call(&mut call.mac),
+            Expr::Closure(closure) => self.closure(closure, Binding::Open),
+            Expr::Match(choice) => self.choice(choice),
+            Expr::Let(test) => {
+                self.scrutinee(&mut test.expr);
+                self.pattern(&mut test.pat, Binding::Part);
+            }
+            Expr::If(branch) => {
+                self.scoped(|this| {
+                    this.value(&mut branch.cond);
+                    this.block(&mut branch.then_branch);
+                });
+                branch.else_branch.iter_mut().for_each(|(_, otherwise)| self.value(otherwise));
+            }
+            Expr::While(_) => self.scoped(|this| visit_mut::visit_expr_mut(&mut Operands(this), expr)),
+            Expr::ForLoop(each) => self.scoped(|this| {
+                this.value(&mut each.expr);
+                this.pattern(&mut each.pat, Binding::Part);
+                this.block(&mut each.body);
+            }),
+            // The repeated operand of a constant array must stay a constant.
+            Expr::Repeat(repeat) if matches!(*repeat.expr, Expr::Const(_)) => {}
+            Expr::Repeat(repeat) => self.value(&mut repeat.expr),
+            Expr::Const(_) => *expr = self.lifted(&*expr),
+            _ => visit_mut::visit_expr_mut(&mut Operands(self), expr),
+        }
+    }
+
+    /// A place that is read without being moved.
+    pub(super) fn borrowed(&mut self, place: &mut Expr) {
+        self.place(place, true);
+    }
+
+    /// A place that stays where it is, even if that is in plain data.
+    pub(super) fn written(&mut self, place: &mut Expr) {
+        self.place(place, false);
+    }
+
+    fn place(&mut self, place: &mut Expr, lends: bool) {
+        match place {
+            Expr::Field(syn::ExprField { base: inner, .. })
+            | Expr::Paren(syn::ExprParen { expr: inner, .. })
+            | Expr::Group(syn::ExprGroup { expr: inner, .. }) => self.place(inner, lends),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => {
+                // Lending peels a reference off, which would leave nothing to dereference.
+                if lends && self.root(&unary.expr).is_some_and(|root| root != Root::NoDerivative) {
+                    self.written(&mut unary.expr);
+                    *place = self.lend(place, false);
+                } else {
+                    self.place(&mut unary.expr, lends);
+                }
+            }
+            Expr::Index(index) => {
+                self.place(&mut index.expr, lends);
+                self.value(&mut index.index);
+            }
+            Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. })
+                if !lends && elems.iter().any(|element| matches!(element, Expr::Infer(_) | Expr::Field(_))) =>
+            {
+                elems.iter_mut().for_each(|element| self.written(element));
+            }
+            Expr::Path(_) => match self.root(place) {
+                Some(Root::Constant | Root::Captured | Root::GenericConstant) if lends => {
+                    *place = self.lend(place, true)
+                }
+                Some(_) => {}
+                None if !lends && variable(place).is_some_and(|name| self.binding(name).is_some()) => {}
+                None => self.value(place),
+            },
+            _ => self.value(place),
+        }
+    }
+
+    /// A place that is compared or matched. A lone constant is cheaper to read than to lend.
+    pub(super) fn scrutinee(&mut self, place: &mut Expr) {
+        match self.root(place) {
+            Some(Root::Constant) if matches!(place, Expr::Path(_)) => *place = self.lifted(&*place),
+            _ => self.borrowed(place),
+        }
+    }
+
+    /// The right side of an assignment, which is plain if the place is.
+    fn assigned(&mut self, place: &Expr, value: &mut Expr) {
+        let is_plain = variable(place).is_some_and(|name| self.binding(name) == Some(Binding::Plain));
+        if is_plain || self.root(place).is_some() { self.plain_or_twin(value) } else { self.preferably_plain(value) }
+    }
+
+    fn binary(&mut self, binary: &mut ExprBinary) -> Option<Expr> {
+        let ExprBinary { left, op, right, .. } = binary;
+        if !is_compound_assignment(op) {
+            let is_comparison =
+                matches!(op, BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_));
+            for side in [left, right] {
+                if is_comparison { self.scrutinee(side) } else { self.value(side) }
+            }
+            return None;
+        }
+        let borrows_nothing = matches!(**right, Expr::Lit(_) | Expr::Path(_));
+        let sink = self.sink(left, right);
+        self.assigned(left, right);
+        self.written(left);
+        if let Some(sink) = sink {
+            let right = sink.pass(&**right);
+            return Some(sink.around(quote!(match #right { __operand => #left #op __operand })));
+        }
+        // The right side goes first, as it does for a primitive. An overloaded `-=` would borrow `a` twice in
+        // `a[i] -= a[j]`.
+        (!borrows_nothing).then(|| Expr::Verbatim(quote!((match #right { __operand => #left #op __operand }))))
+    }
+
+    fn cast(&mut self, cast: &mut ExprCast) -> Option<Expr> {
+        let (private, mode) = (private(), self.mode.clone());
+        let span = generated(cast.as_token.span);
+        let aliased = match &*cast.ty {
+            Type::Path(path) => self.aliased(&path.path),
+            _ => None,
+        };
+        let (target, operand) = (aliased.as_ref().unwrap_or(&cast.ty), &mut cast.expr);
+        let is_literal = self.quiet(operand) == Some(Quiet::Integer);
+        match target {
+            Type::Path(path) if FLOATLESS_TYPES.has(last_name(&path.path)) => {
+                self.plain_or_twin(operand);
+                if !is_literal {
+                    **operand = Expr::Verbatim(self.lowered(unparenthesised(operand)));
+                }
+                None
+            }
+            Type::Path(path) if path.path.get_ident().is_some() => {
+                self.plain_or_twin(operand);
+                let (ty, operand) = (&cast.ty, unparenthesised(operand));
+                Some(Expr::Verbatim(match float(target) {
+                    Some(float) => {
+                        quote_spanned!(span=> #private::CastToFloat::<#mode>::cast::<::core::primitive::#float>(#operand))
+                    }
+                    // An alias out of sight may be a float or an integer, so both casts are ready.
+                    None => {
+                        quote_spanned!(span=> <#ty as #private::CastTarget<#mode>>::cast(#operand, |plain| plain as #ty))
+                    }
+                }))
+            }
+            _ => {
+                self.value(operand);
+                *cast.ty = self.twin_type(&cast.ty);
+                None
+            }
+        }
+    }
+
+    fn struct_literal(&mut self, literal: &mut ExprStruct) -> Expr {
+        let owner = self.owner(&literal.path).filter(|_| literal.qself.is_none());
+        for field in &mut literal.fields {
+            field.colon_token.get_or_insert_default();
+            self.configured(&field.attrs, |this| match &owner {
+                Some(owner) => this.field_value(owner, &field.member, &mut field.expr),
+                None => this.argument(&mut field.expr, true),
+            });
+        }
+        // The base is only partly moved.
+        literal
+            .rest
+            .iter_mut()
+            .for_each(|rest| if self.root(rest).is_some() { self.value(rest) } else { self.written(rest) });
+        if literal.qself.is_some() {
+            return Expr::Verbatim(literal.to_token_stream());
+        }
+        let ExprStruct { fields, dot2_token, rest, .. } = &*literal;
+        let twin = self.shaped(&literal.path, quote!({ #fields #dot2_token #rest }));
+        Expr::Verbatim(quote!((#twin)))
+    }
+
+    fn choice(&mut self, choice: &mut ExprMatch) {
+        self.scrutinee(&mut choice.expr);
+        let has_catch_all =
+            choice.arms.last().is_some_and(|arm| matches!(arm.pat, Pat::Wild(_)) && arm.attrs.is_empty());
+        for arm in &mut choice.arms {
+            arm.comma.get_or_insert_default();
+            self.configured(&arm.attrs, |this| {
+                this.scoped(|this| {
+                    this.pattern(&mut arm.pat, Binding::Part);
+                    this.value(&mut arm.body);
+                });
+            });
+        }
+        // The twin of an enum without fields has one more variant, which holds the mode and cannot be made.
+        if !has_catch_all {
+            choice.arms.push(syn::parse_quote!(_ => ::core::unreachable!(),));
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! Functions: signatures, bodies, and the macro through which callers find a free function's twin.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use syn::visit::Visit;
+use syn::{Block, FnArg, Item, ItemFn, Pat, PatType, ReturnType, Signature, Stmt, Type, parse_quote};
+
+use super::plain_locals::PlainLocals;
+use super::scope::Binding;
+use super::types::float;
+use super::unit::Member;
+use super::{Rewriter, mode_parameter, named_macro};
+use crate::syntax::names::FLOAT_METHODS;
+use crate::syntax::{Marking, cfgs, generated, inherited, marking, mentions, private};
+
+/// Who calls a twin, which decides the type of a `#[no_derivative]` parameter.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Callers {
+    /// They go through the function's macro, which hands it plain values.
+    Informed,
+    /// They call a method by its name, and cannot know of the attribute.
+    Uninformed,
+}
+
+fn has_no_derivative(parameter: &PatType) -> bool {
+    matches!(marking(&parameter.attrs), Ok(Marking::NoDerivative))
+}
+
+pub fn typed_parameters(signature: &Signature) -> impl Iterator<Item = &PatType> {
+    signature.inputs.iter().filter_map(|input| match input {
+        FnArg::Typed(parameter) => Some(parameter),
+        FnArg::Receiver(_) => None,
+    })
+}
+
+/// `owned`, `shared` or `unique`.
+fn passing(ty: &Type) -> &'static str {
+    match ty {
+        Type::Reference(reference) if reference.mutability.is_some() => "unique",
+        Type::Reference(_) => "shared",
+        Type::Group(group) => passing(&group.elem),
+        _ => "owned",
+    }
+}
+
+/// Gives each parameter a plain name, and returns the names.
+pub fn name_parameters(signature: &mut Signature) -> Vec<Ident> {
+    let parameters = signature.inputs.iter_mut().filter_map(|input| match input {
+        FnArg::Typed(parameter) => Some(parameter),
+        FnArg::Receiver(_) => None,
+    });
+    let rename = |(index, parameter): (usize, &mut PatType)| {
+        let name = format_ident!("__argument{index}");
+        *parameter.pat = parse_quote!(#name);
+        name
+    };
+    parameters.enumerate().map(rename).collect()
+}
+
+/// Why a function can have no twin.
+pub fn refusal(signature: &Signature) -> Option<syn::Error> {
+    let advice = "an `async fn` cannot be differentiated; move its arithmetic into an ordinary function";
+    let asynchronous = signature.asyncness.map(|keyword| syn::Error::new(keyword.span, advice));
+    let bad_parameter = typed_parameters(signature).find_map(|parameter| match marking(&parameter.attrs) {
+        Ok(Marking::Differentiable(_)) => Some(syn::Error::new_spanned(
+            &parameter.attrs[0],
+            "a parameter is differentiable unless it is `#[no_derivative]`",
+        )),
+        other => other.err(),
+    });
+    asynchronous.or(bad_parameter)
+}
+
+impl Rewriter {
+    /// The twin of a signature, whose parameters come into scope.
+    pub(super) fn signature(&mut self, signature: &Signature, callers: Callers) -> Signature {
+        let mut twin = Signature { constness: None, abi: None, ..signature.clone() };
+        twin.ident.set_span(generated(twin.ident.span()));
+        twin.generics = self.twin_generics(&signature.generics);
+        for input in &mut twin.inputs {
+            match input {
+                FnArg::Receiver(receiver) => {
+                    receiver.attrs = inherited(&receiver.attrs);
+                    self.locals.push(("self".into(), Binding::Twin));
+                }
+                FnArg::Typed(parameter) => {
+                    let is_plain = has_no_derivative(parameter);
+                    if !is_plain || callers == Callers::Uninformed {
+                        *parameter.ty = self.twin_type(&parameter.ty);
+                    }
+                    parameter.attrs = inherited(&parameter.attrs);
+                    self.pattern(&mut parameter.pat, if is_plain { Binding::NoDerivative } else { Binding::Twin });
+                }
+            }
+        }
+        if let ReturnType::Type(_, output) = &mut twin.output {
+            **output = self.twin_type(output);
+        }
+        twin
+    }
+
+    /// The signature and the body of a function's twin. Every differentiated body is produced here.
+    pub(super) fn function(
+        &mut self,
+        signature: &Signature,
+        body: &Block,
+        callers: Callers,
+    ) -> (Signature, TokenStream) {
+        self.plain_locals = PlainLocals::of(|uses| {
+            uses.visit_signature(signature);
+            uses.visit_block(body);
+        });
+        let outer_generics = (self.generics.clone(), self.lengths.clone());
+        let twin = self.scoped(|this| {
+            let twin_signature = this.signature(signature, callers);
+            let uninformed = typed_parameters(signature).filter(|_| callers == Callers::Uninformed);
+            let lowerings: Vec<_> = uninformed.filter_map(|parameter| this.lowering(parameter)).collect();
+            let macros = this.macros_used_by(body).into_iter().map(|definition| Stmt::Item(Item::Macro(definition)));
+            let macros: Vec<_> = macros.collect();
+            let mut body = body.clone();
+            this.block(&mut body);
+            let statements = &body.stmts;
+            (twin_signature, quote!(#(#macros)* #(#lowerings)* #(#statements)*))
+        });
+        (self.generics, self.lengths) = outer_generics;
+        twin
+    }
+
+    /// Makes a method's `#[no_derivative]` parameter plain.
+    fn lowering(&self, parameter: &PatType) -> Option<TokenStream> {
+        let Pat::Ident(pattern) = &*parameter.pat else { return None };
+        let plain = self.plain_argument(&pattern.ident, &parameter.ty);
+        has_no_derivative(parameter).then(|| quote!(let #pattern = #plain;))
+    }
+
+    /// The plain value of a parameter that has the twin of type `ty`.
+    pub(super) fn plain_argument(&self, name: &Ident, ty: &Type) -> TokenStream {
+        let (private, mode) = (private(), &self.mode);
+        match passing(ty) {
+            "shared" => quote!(&*#private::Lowering(#name).unless_plain().in_mode::<#mode>().borrowed()),
+            "owned" => self.lowered(name),
+            _ => quote!(#name),
+        }
+    }
+}
+
+/// What a free function gains.
+pub fn expand(function: &ItemFn, member: &Member, mut rewriter: Rewriter) -> syn::Result<TokenStream> {
+    let ItemFn { attrs, vis, sig, block, .. } = function;
+    let is_entry_point = sig.ident == "main" || attrs.iter().any(|attribute| attribute.path().is_ident("test"));
+    if !member.is_marked && (is_entry_point || sig.asyncness.is_some()) {
+        return Ok(quote!());
+    }
+    if let Some(error) = refusal(sig) {
+        return Err(error);
+    }
+    if sig.receiver().is_some() {
+        return Err(syn::Error::new_spanned(&sig.ident, "put `#[differentiable]` on the `impl` around this method"));
+    }
+    let (private, mode, key, name, cfgs) = (private(), mode_parameter(), member.key, &sig.ident, cfgs(attrs));
+    if member.options.is_none() {
+        return Ok(named_macro(name, key, vis, &cfgs, calling_arms(sig, None)));
+    }
+    let (mut twin, body) = rewriter.function(sig, block, Callers::Informed);
+    twin.ident = format_ident!("call");
+    twin.inputs.insert(0, parse_quote!(self));
+    let attributes = inherited(attrs);
+    let check =
+        is_nameable(sig).then(|| quote!(#private::assert_same_function(called, &#name, ::core::stringify!(#name));));
+    let called = check.as_ref().map(|_| quote!(, called: &(impl ::core::marker::Sized + 'static)));
+    let registration = rewriter.anonymous(quote! {
+        #[doc(hidden)]
+        #[derive(::core::clone::Clone, ::core::marker::Copy)]
+        pub struct __Twin<#mode>(::core::marker::PhantomData<#mode>);
+        impl #private::Registered<__Twin<()>> for #private::Key<#key> {
+            const HANDLE: __Twin<()> = __Twin(::core::marker::PhantomData);
+        }
+        impl __Twin<()> {
+            #[inline(always)]
+            #[track_caller]
+            pub fn at<#mode>(self #called) -> __Twin<#mode> {
+                #check
+                __Twin(::core::marker::PhantomData)
+            }
+        }
+        impl<#mode: #private::Mode> __Twin<#mode> {
+            #(#attributes)*
+            pub #twin { #body }
+        }
+    });
+    let callee = named_macro(name, key, vis, &cfgs, arms(sig, member));
+    Ok(quote!(#callee #(#cfgs)* #registration))
+}
+
+/// Whether the function's name alone is a value, which it is not if types must be inferred.
+pub fn is_nameable(signature: &Signature) -> bool {
+    let generics = &signature.generics;
+    generics.params.len() == generics.lifetimes().count() && !mentions(&signature.inputs, &|word| word == "impl")
+}
+
+fn argument_names(signature: &Signature) -> Vec<Ident> {
+    (0..signature.inputs.len()).map(|index| format_ident!("argument{index}")).collect()
+}
+
+/// The answers of an annotated function's macro. Any other question goes on to `unannotated!`.
+fn arms(signature: &Signature, member: &Member) -> TokenStream {
+    let (private, key) = (private(), member.key);
+    let called = is_nameable(signature).then(|| quote!(&$($function)*));
+    let twin = quote!(<#private::Key<#key> as #private::Registered<_>>::HANDLE.at::<$M>(#called).call $($generics)*);
+    let passed = typed_parameters(signature).map(|parameter| match has_no_derivative(parameter) {
+        true => quote!(inert),
+        false => quote!(passed),
+    });
+    let (names, calls) = (argument_names(signature), calling_arms(signature, Some(twin)));
+    quote! {
+        #calls
+        (inputs #($#names:expr),*) => { (#(#private::Argument($#names).#passed(),)*) };
+    }
+}
+
+/// The arms that call `twin`, or without one the function itself on plain values.
+fn calling_arms(signature: &Signature, twin: Option<TokenStream>) -> TokenStream {
+    let private = private();
+    let kind = |parameter: &PatType| match (format_ident!("{}", passing(&parameter.ty)), float(&parameter.ty)) {
+        (passing, _) if twin.is_none() || has_no_derivative(parameter) => quote!((no_derivative #passing)),
+        (_, Some(float)) => quote!((float ::core::primitive::#float)),
+        // A copy could not outlive the call, and `dyn` has none.
+        _ if returns_borrow(signature) => quote!((other)),
+        (passing, None) if !mentions(&parameter.ty, &|word| word == "dyn" || word == "impl") => quote!((#passing)),
+        _ => quote!((other)),
+    };
+    let kinds: Vec<_> = typed_parameters(signature).map(kind).collect();
+    let names = argument_names(signature);
+    let call = |arguments: Vec<TokenStream>| {
+        let arguments = quote!(#(#private::twin_argument!($M, #kinds #arguments)),*);
+        match &twin {
+            Some(twin) => quote!(#twin(#arguments)),
+            None => quote!(#private::lifted!($M, $($function)*(#arguments))),
+        }
+    };
+    let direct = call(names.iter().map(|name| quote!($#name)).collect());
+    let through_closure = call(names.iter().map(|name| quote!([any #name])).collect());
+    // A closure is generic over a lifetime only if its parameter says so.
+    let types = typed_parameters(signature).map(|parameter| match passing(&parameter.ty) {
+        "shared" => quote!(&_),
+        "unique" => quote!(&mut _),
+        _ => quote!(_),
+    });
+    quote! {
+        (call $M:ty, $guess:ident [$($function:tt)*] [$($generics:tt)*] #($#names:tt)*) => { #direct };
+        (value $M:ty, [$($function:tt)*] [$($generics:tt)*]) => { |#(#names: #types),*| #through_closure };
+    }
+}
+
+fn returns_borrow(signature: &Signature) -> bool {
+    let output = quote::ToTokens::to_token_stream(&signature.output).to_string();
+    output.contains(['&', '\'']) || output.contains("impl")
+}
+
+/// For a module named `f64` or `f32`: the functions by which a twin reaches those that hide the primitive's.
+pub fn primitive_names(items: &[Item]) -> TokenStream {
+    let hiding = items.iter().filter_map(|item| match item {
+        Item::Fn(function) if FLOAT_METHODS.has(&function.sig.ident) => Some(function),
+        _ => None,
+    });
+    let forwarder = |function: &ItemFn| {
+        let (name, visibility, mut signature) = (&function.sig.ident, &function.vis, function.sig.clone());
+        let arguments = name_parameters(&mut signature);
+        let mut rewriter = Rewriter::new(crate::syntax::Key::of(name));
+        let (mut twin, body) =
+            rewriter.function(&signature, &parse_quote!({ #name(#(#arguments),*) }), Callers::Uninformed);
+        twin.ident = format_ident!("__{name}");
+        twin.generics = super::with_mode(&twin.generics);
+        let body = rewriter.close_scope(Default::default(), quote!(), body);
+        quote!(#[doc(hidden)] #visibility #twin { #body })
+    };
+    hiding.map(forwarder).collect()
+}

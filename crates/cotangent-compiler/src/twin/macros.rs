@@ -1,0 +1,246 @@
+//! Macro calls and definitions in a twin.
+
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::{Expr, ItemMacro, Lit, Macro, Pat, Token};
+
+use super::Rewriter;
+use super::constants::{is_float_literal, variable};
+use super::scope::Binding;
+use super::types::last_name;
+use crate::syntax::names::{FLOATS, FORMATTING_MACROS, INERT_MACROS, is_capitalised};
+use crate::syntax::{mentions, private};
+
+/// A macro's input is cut into expressions and the tokens between them.
+enum Piece {
+    Expression(Box<Expr>),
+    Other(TokenTree),
+}
+
+/// An expression counts only if it fills the space between two separators.
+fn pieces(tokens: TokenStream) -> Vec<Piece> {
+    fn at_separator(input: ParseStream) -> bool {
+        input.is_empty()
+            || input.peek(Token![,])
+            || input.peek(Token![;])
+            || input.peek(Token![=>])
+            || input.peek(Token![in])
+    }
+    let parser = |input: ParseStream| {
+        let mut pieces = Vec::new();
+        while !input.is_empty() {
+            let ahead = input.fork();
+            if ahead.parse::<Expr>().is_ok() && at_separator(&ahead) {
+                pieces.push(Piece::Expression(input.parse()?));
+            }
+            while !at_separator(input) {
+                pieces.push(Piece::Other(input.parse()?));
+            }
+            for _ in 0..usize::from(!input.is_empty()) + usize::from(input.peek(Token![=>])) {
+                pieces.push(Piece::Other(input.parse()?));
+            }
+        }
+        Ok(pieces)
+    };
+    parser.parse2(tokens.clone()).unwrap_or_else(|_| tokens.into_iter().map(Piece::Other).collect())
+}
+
+pub fn expressions(call: &Macro) -> Vec<Expr> {
+    let expression = |piece| match piece {
+        Piece::Expression(expr) => Some(*expr),
+        Piece::Other(_) => None,
+    };
+    pieces(call.tokens.clone()).into_iter().filter_map(expression).collect()
+}
+
+pub fn is_std(call: &Macro) -> bool {
+    FORMATTING_MACROS.has(last_name(&call.path)) || last_name(&call.path) == "vec"
+}
+
+impl Rewriter {
+    pub(super) fn macro_call(&mut self, call: &mut Macro) {
+        let name = last_name(&call.path).clone();
+        let is_users = self.scope.macro_named(&name).is_some();
+        if !is_users && (INERT_MACROS.has(&name) || name == "matches" && self.matches(call).is_ok()) {
+            return;
+        }
+        let is_known = !is_users && (is_std(call) || name == "dbg");
+        let mut pieces = pieces(call.tokens.clone());
+        // The message would show the twin's code.
+        let message = match (&pieces[..], name.to_string().trim_start_matches("debug_")) {
+            ([Piece::Expression(condition)], "assert") if is_known => {
+                quote!(, "assertion failed: {}", ::core::stringify!(#condition))
+            }
+            _ => quote!(),
+        };
+        let in_unknown_macro = self.in_unknown_macro;
+        let wants_tokens =
+            |definition: &ItemMacro| mentions(&definition.mac.tokens, &|word| word == "literal" || word == "tt");
+        let takes_expressions = self.scope.macro_named(&name).is_some_and(|definition| !wants_tokens(definition));
+        let mut is_first = true;
+        self.scoped(|this| {
+            for piece in &mut pieces {
+                let Piece::Expression(expr) = piece else { continue };
+                match &mut **expr {
+                    expr @ Expr::Lit(_) if takes_expressions => this.value(expr),
+                    expr if !is_known => this.unknown_macro_argument(expr),
+                    Expr::Assign(named) if FORMATTING_MACROS.has(&name) => this.written(&mut named.right),
+                    expr if is_first && name.to_string().starts_with("write") => this.written(expr),
+                    expr if name.to_string().contains("assert_") => this.scrutinee(expr),
+                    expr if FORMATTING_MACROS.has(&name) => this.written(expr),
+                    expr => this.value(expr),
+                }
+                is_first = false;
+            }
+        });
+        self.in_unknown_macro = in_unknown_macro;
+        let pieces = pieces.iter().map(|piece| match piece {
+            Piece::Expression(expr) => expr.to_token_stream(),
+            Piece::Other(token) => token.to_token_stream(),
+        });
+        call.tokens = quote!(#(#pieces)* #message);
+    }
+
+    /// The macro may want a name, a literal or a place, so each of those keeps its form.
+    fn unknown_macro_argument(&mut self, argument: &mut Expr) {
+        match variable(argument) {
+            Some(float) if FLOATS.has(float) => *argument = Expr::Verbatim(self.number_type(float)),
+            // A name that is new here is most likely one that the macro binds for its later arguments.
+            Some(name) if !is_capitalised(name) && self.binding(name).is_none() => self.in_unknown_macro = true,
+            Some(_) => {}
+            None if matches!(argument, Expr::Lit(_) | Expr::Path(_)) => {}
+            None => self.written(argument),
+        }
+    }
+
+    fn matches(&mut self, call: &mut Macro) -> syn::Result<()> {
+        let (mut subject, mut pattern, mut guard) = call.parse_body_with(|input: ParseStream| {
+            let subject: Expr = input.parse()?;
+            input.parse::<Token![,]>()?;
+            let pattern = Pat::parse_multi_with_leading_vert(input)?;
+            let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<Expr>()).transpose()?;
+            input.parse::<Option<Token![,]>>()?;
+            Ok((subject, pattern, guard))
+        })?;
+        self.scrutinee(&mut subject);
+        self.scoped(|this| {
+            this.pattern(&mut pattern, Binding::Part);
+            guard.iter_mut().for_each(|guard| this.value(guard));
+        });
+        let guard = guard.iter();
+        call.tokens = quote!(#subject, #pattern #(if #guard)*);
+        Ok(())
+    }
+
+    /// Rewrites what each rule of a `macro_rules!` expands to.
+    pub(super) fn macro_definition(&mut self, definition: &mut ItemMacro) {
+        let mut after_arrow = false;
+        let rewrite = |token: TokenTree| {
+            let is_expansion = std::mem::replace(&mut after_arrow, is_punct(Some(&token), '>'));
+            match token {
+                TokenTree::Group(group) if is_expansion => regroup(&group, self.expansion(group.stream())),
+                token => token,
+            }
+        };
+        definition.mac.tokens = definition.mac.tokens.clone().into_iter().map(rewrite).collect();
+    }
+
+    /// With `$name` disguised as a variable an expansion usually parses. Failing that, only its floats are rewritten.
+    fn expansion(&mut self, tokens: TokenStream) -> TokenStream {
+        let parsed = disguise(tokens.clone()).and_then(|code| syn::Block::parse_within.parse2(code).ok());
+        let Some(stmts) = parsed.filter(|stmts| !stmts.iter().any(|statement| matches!(statement, syn::Stmt::Item(_))))
+        else {
+            return self.floats(tokens);
+        };
+        let mut block = syn::Block { brace_token: Default::default(), stmts };
+        let outer = std::mem::replace(&mut self.in_unknown_macro, true);
+        self.block(&mut block);
+        self.in_unknown_macro = outer;
+        let statements = block.stmts;
+        crate::syntax::substitute(quote!(#(#statements)*), &|name, _| {
+            let name = syn::Ident::new(name.to_string().strip_prefix(METAVARIABLE)?, name.span());
+            Some(quote!($#name))
+        })
+    }
+
+    fn floats(&self, tokens: TokenStream) -> TokenStream {
+        let (private, hint) = (private(), self.hint());
+        let tokens: Vec<_> = tokens.into_iter().collect();
+        let rewrite = |(index, token): (usize, &TokenTree)| {
+            let (before, after) = (index.checked_sub(1).map(|index| &tokens[index]), tokens.get(index + 1));
+            let follows_as = matches!(before, Some(TokenTree::Ident(word)) if word == "as");
+            match token {
+                TokenTree::Group(group) => regroup(group, self.floats(group.stream())).into_token_stream(),
+                TokenTree::Literal(literal)
+                    if is_float_literal(&Lit::new(literal.clone())) && !is_punct(before, '.') =>
+                {
+                    quote!(#private::literal(#hint, #literal))
+                }
+                TokenTree::Ident(float) if FLOATS.has(float) && !follows_as && !is_punct(after, ':') => {
+                    self.number_type(float)
+                }
+                token => token.to_token_stream(),
+            }
+        };
+        tokens.iter().enumerate().map(rewrite).collect()
+    }
+
+    /// Twins of the macros in sight that `body` calls, directly or through each other.
+    pub(super) fn macros_used_by(&mut self, body: &syn::Block) -> Vec<ItemMacro> {
+        let scope = self.scope.clone();
+        let mut used: Vec<&ItemMacro> = Vec::new();
+        let mut pending = if scope.macros().next().is_some() { vec![body.to_token_stream()] } else { Vec::new() };
+        while let Some(code) = pending.pop() {
+            for definition in scope.macros().filter_map(|definition| scope.macro_named(definition.ident.as_ref()?)) {
+                let is_new = !used.iter().any(|known| known.ident == definition.ident);
+                if is_new && mentions(&code, &|name| definition.ident.as_ref() == Some(name)) {
+                    used.push(definition);
+                    pending.push(definition.mac.tokens.clone());
+                }
+            }
+        }
+        let twin = |definition: &ItemMacro| {
+            let mut twin = ItemMacro { attrs: crate::syntax::cfgs(&definition.attrs), ..definition.clone() };
+            self.macro_definition(&mut twin);
+            twin
+        };
+        used.into_iter().map(twin).collect()
+    }
+}
+
+const METAVARIABLE: &str = "__metavariable_";
+
+/// Whether `name` is a disguised `$name`, about which nothing can be asked.
+pub fn is_metavariable(name: &syn::Ident) -> bool {
+    name.to_string().starts_with(METAVARIABLE)
+}
+
+/// Turns each `$name` into one identifier, unless there is a repetition.
+fn disguise(tokens: TokenStream) -> Option<TokenStream> {
+    let mut tokens = tokens.into_iter();
+    let mut disguised = TokenStream::new();
+    while let Some(token) = tokens.next() {
+        disguised.extend([match token {
+            TokenTree::Punct(dollar) if dollar.as_char() == '$' => match tokens.next()? {
+                TokenTree::Ident(name) if name != "crate" => {
+                    quote::format_ident!("{METAVARIABLE}{}", name, span = name.span()).into()
+                }
+                _ => return None,
+            },
+            TokenTree::Group(group) => regroup(&group, disguise(group.stream())?),
+            token => token,
+        }]);
+    }
+    Some(disguised)
+}
+
+fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
+}
+
+fn regroup(group: &Group, tokens: TokenStream) -> TokenTree {
+    let mut regrouped = Group::new(group.delimiter(), tokens);
+    regrouped.set_span(group.span());
+    regrouped.into()
+}

@@ -1,0 +1,108 @@
+//! Patterns, and the variables that they bind.
+
+use quote::quote;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Lit, Pat};
+
+use super::Rewriter;
+use super::paths::Named;
+use super::scope::Binding;
+use crate::syntax::names::{FLOATS, is_capitalised, is_constant, text};
+use crate::syntax::private;
+
+struct Patterns<'a> {
+    rewriter: &'a mut Rewriter,
+    binding: Binding,
+}
+
+impl Rewriter {
+    /// Rewrites `pattern`, and brings its variables into scope.
+    pub(super) fn pattern(&mut self, pattern: &mut Pat, binding: Binding) {
+        Patterns { rewriter: self, binding }.visit_pat_mut(pattern);
+    }
+}
+
+fn is_float(bound: &Expr) -> bool {
+    match bound {
+        Expr::Lit(literal) => super::constants::is_float_literal(&literal.lit),
+        Expr::Unary(negative) => is_float(&negative.expr),
+        Expr::Path(constant) => constant.path.segments.iter().any(|segment| FLOATS.has(&segment.ident)),
+        _ => false,
+    }
+}
+
+fn matches_floats(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Lit(literal) => matches!(&literal.lit, Lit::Float(_)),
+        Pat::Range(range) => range.start.iter().chain(&range.end).any(|bound| is_float(bound)),
+        Pat::Path(constant) => is_float(&Expr::Path(constant.clone())),
+        _ => false,
+    }
+}
+
+impl VisitMut for Patterns<'_> {
+    fn visit_expr_mut(&mut self, _: &mut Expr) {}
+
+    fn visit_path_mut(&mut self, _: &mut syn::Path) {}
+
+    fn visit_pat_mut(&mut self, pattern: &mut Pat) {
+        if matches_floats(pattern) {
+            let private = private();
+            return *pattern = Pat::Verbatim(quote!(#private::Num { value: #pattern, .. }));
+        }
+        match pattern {
+            Pat::Type(typed) => {
+                *typed.ty = self.rewriter.twin_type(&typed.ty);
+                return self.rewriter.pattern(&mut typed.pat, Binding::Twin);
+            }
+            Pat::Guard(guarded) => {
+                self.visit_pat_mut(&mut guarded.pat);
+                return self.rewriter.value(&mut guarded.guard);
+            }
+            _ => visit_mut::visit_pat_mut(self, pattern),
+        }
+        let rewriter = &mut *self.rewriter;
+        let twin = match pattern {
+            Pat::Ident(name) if !is_capitalised(&name.ident) || name.subpat.is_some() || name.mutability.is_some() => {
+                return rewriter.locals.push((text(&name.ident), self.binding));
+            }
+            Pat::Ident(name) => match rewriter.named(&name.ident.clone().into()) {
+                Named::Member(variant)
+                    if !is_constant(&name.ident) || rewriter.scope.declaration(&name.ident).is_some() =>
+                {
+                    rewriter.shaped(&variant, quote!())
+                }
+                // `let G = 9.81` binds a variable, where the same name in a `match` is more likely a constant.
+                _ if is_constant(&name.ident) => {
+                    let binds = self.binding != Binding::Part;
+                    return rewriter.locals.extend(binds.then(|| (text(&name.ident), self.binding)));
+                }
+                Named::Struct => rewriter.shaped(&name.ident.clone().into(), quote!({ .. })),
+                _ => return,
+            },
+            Pat::Path(path) if path.qself.is_none() => match rewriter.named(&path.path) {
+                Named::Member(_) => rewriter.shaped(&path.path, quote!()),
+                _ => return,
+            },
+            Pat::Struct(record) if record.qself.is_none() => {
+                let (fields, rest) = (record.fields.iter(), &record.rest);
+                rewriter.shaped(&record.path, quote!({ #(#fields,)* #rest }))
+            }
+            Pat::TupleStruct(tuple) if tuple.qself.is_none() => {
+                let elements = &tuple.elems;
+                // An alias of a tuple struct has only the form with braces.
+                let fields = match rewriter.named(&tuple.path) {
+                    Named::Struct => {
+                        let leading = elements.iter().take_while(|element| !matches!(element, Pat::Rest(_)));
+                        let indices = (0..).map(syn::Index::from);
+                        quote!({ #(#indices: #leading,)* .. })
+                    }
+                    _ => quote!((#elements)),
+                };
+                rewriter.shaped(&tuple.path, fields)
+            }
+            _ => return,
+        };
+        *pattern = Pat::Verbatim(twin);
+    }
+}

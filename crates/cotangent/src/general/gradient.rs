@@ -1,0 +1,250 @@
+//! The steps of `gradient!` and its kin, and of `pullback!`.
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+use core::convert::Infallible;
+use core::marker::PhantomData;
+
+use super::reverse::Rev;
+use super::tape::{Adjoints, Recording, Slot, Tape};
+use crate::scalar::{Mode, Num, Plain, Real, constant};
+use crate::tangent::{Cotangents, Differentiable, Lifter, Lower, Memo, Seeds, Visitor};
+
+/// The mode of a first derivative in reverse.
+pub type Taped = Rev<Plain>;
+
+/// Gives each input float the next slot of a fresh tape.
+pub struct Inputs {
+    recording: Recording<Plain>,
+    first: Slot,
+    count: usize,
+    memo: Memo,
+}
+
+impl Inputs {
+    pub fn start() -> Self {
+        let recording = Recording::start();
+        Inputs { recording, first: Tape::<Plain>::inputs(0), count: 0, memo: Memo::new() }
+    }
+
+    /// Ends the inputs, so that the function can run.
+    pub fn record(self) -> Recording<Plain> {
+        Tape::<Plain>::inputs(self.count);
+        self.recording
+    }
+}
+
+impl Lifter<Taped> for Inputs {
+    const ACTIVE: bool = true;
+
+    #[inline]
+    fn lift<F: Real>(&mut self, value: F) -> Num<F, Taped> {
+        self.count += 1;
+        Rev::taped(constant(value), self.first.offset(self.count - 1))
+    }
+
+    fn memo(&mut self) -> &mut Memo {
+        &mut self.memo
+    }
+}
+
+/// The derivatives of a run of floats, to be read into tangents.
+pub struct Stream<'a> {
+    rest: &'a [Num<f64, Plain>],
+    shared: BTreeSet<usize>,
+}
+
+impl<'a> Stream<'a> {
+    #[inline]
+    pub fn new(derivatives: &'a [Num<f64, Plain>]) -> Self {
+        Stream { rest: derivatives, shared: BTreeSet::new() }
+    }
+}
+
+impl Cotangents for Stream<'_> {
+    #[inline]
+    fn next<F: Real>(&mut self) -> F {
+        F::narrow(self.rest.split_off_first().expect(SHAPE_CHANGED).value)
+    }
+
+    #[inline]
+    fn fill<F: Real>(&mut self, tangents: &mut [F]) {
+        let derivatives = self.rest.split_off(..tangents.len()).expect(SHAPE_CHANGED);
+        tangents.iter_mut().zip(derivatives).for_each(|(tangent, derivative)| *tangent = F::narrow(derivative.value));
+    }
+
+    fn is_repeated(&mut self, address: usize) -> bool {
+        !self.shared.insert(address)
+    }
+}
+
+const SHAPE_CHANGED: &str = "an argument changed its shape while its derivative was taken";
+
+#[inline]
+pub fn tangent_of<T: Differentiable + ?Sized>(primal: &T, cotangents: &mut impl Cotangents) -> T::Tangent {
+    primal.__tangent(cotangents)
+}
+
+/// The adjoints of `tape`, seeded for the gradient of `output`.
+#[inline]
+pub fn seeded<F: Real>(tape: &Tape<Plain>, output: Num<F, Taped>) -> Adjoints<'_, Plain> {
+    let mut adjoints = tape.adjoints();
+    adjoints.seed(Rev::slot(output), constant(1.0));
+    adjoints
+}
+
+/// What a function must return to have a gradient: a float, perhaps with a by-product, perhaps in a `Result`.
+#[diagnostic::on_unimplemented(
+    message = "a gradient needs a function that returns one float",
+    label = "this does not return a float, a pair of a float and a by-product, or a `Result` of either",
+    note = "for several outputs use `jacobian!` or `pullback!`"
+)]
+pub trait Objective<M> {
+    type Float: Real;
+    type ByProduct;
+    type Error;
+    /// The plain function's value, given the plain by-product.
+    type Value<B>;
+    /// What the macro returns, given the plain error.
+    type Outcome<T, E>;
+
+    fn split(self) -> Split<Self, M>;
+    fn value<B>(float: Self::Float, by_product: B) -> Self::Value<B>;
+    fn outcome<T, E>(result: Result<T, E>) -> Self::Outcome<T, E>;
+}
+
+type Split<O, M> =
+    Result<(Num<<O as Objective<M>>::Float, M>, <O as Objective<M>>::ByProduct), <O as Objective<M>>::Error>;
+
+macro_rules! infallible {
+    ($([$($generics:tt)*] $Objective:ty, $ByProduct:ty, $Value:ty, $split:expr, $join:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<F: Real, M: Mode, $($generics)*> Objective<M> for $Objective {
+            type Float = F;
+            type ByProduct = $ByProduct;
+            type Error = Infallible;
+            type Value<B> = $Value;
+            type Outcome<T, E> = T;
+
+            #[inline(always)]
+            fn split(self) -> Split<Self, M> {
+                Ok($split(self))
+            }
+
+            #[inline(always)]
+            fn value<B>(float: F, by_product: B) -> $Value {
+                $join(float, by_product)
+            }
+
+            #[inline(always)]
+            fn outcome<T, E>(result: Result<T, E>) -> T {
+                result.unwrap_or_else(|_| unreachable!("`split` gives no error"))
+            }
+        }
+    )*};
+}
+infallible! {
+    [] Num<F, M>, (), F, |number| (number, ()), |float, _| float;
+    [P] (Num<F, M>, P), P, (F, B), core::convert::identity, |float, by_product| (float, by_product);
+}
+
+#[diagnostic::do_not_recommend]
+impl<M: Mode, O: Objective<M, Error = Infallible>, X> Objective<M> for Result<O, X> {
+    type Float = O::Float;
+    type ByProduct = O::ByProduct;
+    type Error = X;
+    type Value<B> = O::Value<B>;
+    type Outcome<T, E> = Result<T, E>;
+
+    #[inline(always)]
+    fn split(self) -> Split<Self, M> {
+        self.map(|objective| objective.split().unwrap_or_else(|never| match never {}))
+    }
+
+    #[inline(always)]
+    fn value<B>(float: O::Float, by_product: B) -> O::Value<B> {
+        O::value(float, by_product)
+    }
+
+    #[inline(always)]
+    fn outcome<T, E>(result: Result<T, E>) -> Result<T, E> {
+        result
+    }
+}
+
+/// Remembers an objective's type, to put its parts together again.
+pub struct Form<O, M>(PhantomData<(O, M)>);
+
+#[inline(always)]
+pub fn split<M, O: Objective<M>>(output: O) -> (Form<O, M>, Split<O, M>) {
+    (Form(PhantomData), output.split())
+}
+
+impl<M: Mode, O: Objective<M>> Form<O, M> {
+    #[inline(always)]
+    pub fn value<B>(&self, number: Num<O::Float, M>, by_product: B) -> O::Value<B> {
+        O::value(number.value, by_product)
+    }
+
+    #[inline(always)]
+    pub fn outcome<T, E>(&self, result: Result<T, E>) -> O::Outcome<T, E> {
+        O::outcome(result)
+    }
+}
+
+/// The slots of a function's outputs, in order.
+#[derive(Default)]
+struct Outputs(Vec<Slot>);
+
+impl Visitor<Taped> for Outputs {
+    fn visit<F: Real>(&mut self, number: Num<F, Taped>) {
+        self.0.push(Rev::slot(number));
+    }
+}
+
+/// A finished tape with its outputs, which can be swept any number of times.
+pub struct Pullback<Y> {
+    tape: Tape<Plain>,
+    outputs: Vec<Slot>,
+    /// A copy of the value, for its shape.
+    value: Y,
+}
+
+impl<Y: Differentiable> Pullback<Y> {
+    pub fn new(recording: Recording<Plain>, output: impl Lower<Taped, Plain = Y>) -> (Y, Self) {
+        let mut outputs = Outputs::default();
+        let value = output.lower(&mut outputs);
+        let returned = output.lower(&mut crate::tangent::Discard::default());
+        drop(output);
+        (returned, Pullback { tape: recording.finish(), outputs: outputs.0, value })
+    }
+
+    /// The closure that `pullback!` returns.
+    pub fn closure<G>(self, sweep: impl Fn(&Self, Y::Tangent) -> G) -> impl Fn(Y::Tangent) -> G {
+        move |cotangent| sweep(&self, cotangent)
+    }
+
+    #[track_caller]
+    pub fn seeded(&self, cotangent: &Y::Tangent) -> Adjoints<'_, Plain> {
+        let mut seeds = Seeds::default();
+        if let Err(mismatch) = self.value.__flatten(Some(cotangent), &mut seeds) {
+            panic!("{}", mismatch.within("the result"));
+        }
+        let mut adjoints = self.tape.adjoints();
+        for (&output, seed) in self.outputs.iter().zip(seeds.values) {
+            adjoints.seed(output, constant(seed));
+        }
+        adjoints
+    }
+}
+
+/// A copy of an argument that outlives the call, sharing what the arguments share.
+pub fn snapshot<T: Differentiable + ?Sized>(
+    primal: &T,
+    (lifter, visitor): &mut (crate::tangent::Constants, crate::tangent::Discard),
+) -> <T::Twin<Plain> as Lower<Plain>>::Plain
+where
+    T::Twin<Plain>: Lower<Plain>,
+{
+    primal.__twin::<Plain>(lifter).lower(visitor)
+}

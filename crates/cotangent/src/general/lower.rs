@@ -1,0 +1,255 @@
+//! Where a value leaves a twin: by the user's wish, or else with an error that says what to write.
+
+use core::marker::PhantomData;
+
+use super::lift::Hint;
+use crate::scalar::{Mode, Num, Real};
+use crate::tangent::{Discard, Lower, Twinned};
+
+/// Makes `value` a constant: derivatives do not flow through the result.
+///
+/// In differentiated code it is also the way to hand a float to a function that has no derivative.
+///
+/// ```
+/// use cotangent::{gradient, stop_gradient};
+///
+/// assert_eq!(gradient!(|x: f64| x * stop_gradient(x), 3.0), 3.0);
+/// ```
+#[inline(always)]
+pub fn stop_gradient<T>(value: T) -> T {
+    value
+}
+
+#[inline]
+pub fn lower<M: Mode, T: Lower<M>>(twin: &T) -> T::Plain {
+    twin.lower(&mut Discard::default())
+}
+
+/// A value of unknown type that loses its derivatives. See Note [Probes].
+pub struct Lowering<T>(pub T);
+
+impl<T> Lowering<T> {
+    #[inline(always)]
+    pub fn in_mode<M>(self) -> Lowered<T, M> {
+        Lowered(self.0, PhantomData)
+    }
+}
+
+impl<'a, T: Twinned + ?Sized> Lowering<&'a T> {
+    /// Plain data needs no copy. Only plain data has a twin.
+    #[inline(always)]
+    pub fn unless_plain(self) -> Lowering<AlreadyPlain<'a, T>> {
+        Lowering(AlreadyPlain(self.0))
+    }
+}
+
+pub trait MaybeTwin: Sized {
+    #[inline(always)]
+    fn unless_plain(self) -> Self {
+        self
+    }
+}
+
+impl<T> MaybeTwin for Lowering<T> {}
+
+pub struct AlreadyPlain<'a, T: ?Sized>(&'a T);
+
+impl<'a, T: ?Sized, M> Lowered<AlreadyPlain<'a, T>, M> {
+    #[inline(always)]
+    pub fn borrowed(self) -> &'a T {
+        self.0.0
+    }
+}
+
+pub struct Lowered<T, M>(T, PhantomData<M>);
+
+impl<M: Mode, T: Lower<M>> Lowered<T, M> {
+    #[inline(always)]
+    pub fn owned(self) -> T::Plain {
+        self.0.lower(&mut Discard::default())
+    }
+}
+
+impl<M: Mode, T: Lower<M> + ?Sized> Lowered<&T, M> {
+    /// Something that derefs to the plain referent.
+    #[inline]
+    pub fn borrowed(self) -> Temporary<T::Plain> {
+        Temporary(self.0.lower(&mut Discard::default()))
+    }
+}
+
+pub trait Unlowered<T> {
+    fn owned(self) -> T;
+    fn borrowed(self) -> T;
+}
+
+impl<T, M> Unlowered<T> for Lowered<T, M> {
+    #[inline(always)]
+    fn owned(self) -> T {
+        self.0
+    }
+
+    #[inline(always)]
+    fn borrowed(self) -> T {
+        self.0
+    }
+}
+
+pub struct Temporary<T>(T);
+
+impl<T> core::ops::Deref for Temporary<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// A twin whose field with this key is `#[no_derivative]`.
+pub trait Cuts<const FIELD: u64> {}
+
+impl<const FIELD: u64, T: Cuts<FIELD>> Cuts<FIELD> for &mut T {}
+impl<const FIELD: u64, T: Cuts<FIELD>> Cuts<FIELD> for alloc::boxed::Box<T> {}
+impl<const FIELD: u64, T: Cuts<FIELD>> Cuts<FIELD> for core::cell::RefMut<'_, T> {}
+
+/// A field that is about to be stored into. See Note [Probes].
+pub struct FieldOf<const FIELD: u64, T: ?Sized>(pub PhantomData<T>);
+
+pub fn type_of<T: ?Sized>(_: &T) -> PhantomData<T> {
+    PhantomData
+}
+
+pub struct Cutting;
+pub struct Keeping;
+
+impl<const FIELD: u64, T: Cuts<FIELD>> FieldOf<FIELD, T> {
+    #[inline(always)]
+    pub fn sink(self) -> Cutting {
+        Cutting
+    }
+}
+
+pub trait Uncut: Sized {
+    #[inline(always)]
+    fn sink(self) -> Keeping {
+        Keeping
+    }
+}
+
+impl<const FIELD: u64, T: ?Sized> Uncut for FieldOf<FIELD, T> {}
+
+impl Cutting {
+    #[inline(always)]
+    pub fn pass<M: Mode, T: Lower<M>>(self, value: T) -> T::Plain {
+        lower(&value)
+    }
+}
+
+impl Keeping {
+    #[inline(always)]
+    pub fn pass<M, T>(self, value: T) -> T {
+        value
+    }
+}
+
+/// Methods, because a receiver is reborrowed where a function would move a `&mut`.
+pub trait Passed: Sized {
+    #[inline(always)]
+    fn __reborrow(self) -> Self {
+        self
+    }
+
+    /// Marks an argument of a callee that has no twin.
+    #[inline(always)]
+    fn __enter<M>(self, _: &Hint<Num<f64, M>>) -> Self {
+        self
+    }
+}
+
+impl<T> Passed for T {}
+
+#[diagnostic::on_unimplemented(
+    message = "this float may have a derivative, but the callee is not `#[differentiable]`",
+    label = "its derivative would be lost here",
+    note = "mark the callee `#[differentiable]`, or pass `stop_gradient(..)` to make the float a constant"
+)]
+pub trait KeepsDerivative<F, M> {
+    fn keep(number: Num<F, M>) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<F, M> KeepsDerivative<F, M> for Num<F, M> {
+    #[inline(always)]
+    fn keep(number: Self) -> Self {
+        number
+    }
+}
+
+/// Nothing implements this.
+#[diagnostic::on_unimplemented(
+    message = "taking the bits of a float would lose its derivative",
+    label = "this float may have a derivative",
+    note = "write `stop_gradient(..)` around the float to make it a constant"
+)]
+pub trait HasBits {
+    type Bits;
+}
+
+macro_rules! bits {
+    ($($name:ident)*) => {$(
+        pub fn $name<Bits>(self) -> Bits
+        where
+            Self: HasBits<Bits = Bits>,
+        {
+            unreachable!("nothing implements `HasBits`")
+        }
+    )*};
+}
+
+impl<F: Real, M: Mode> Num<F, M> {
+    /// A generic callee takes the number as it is. One that expects a plain float gets the error above.
+    #[inline(always)]
+    pub fn __enter<T: KeepsDerivative<F, M>>(self, _: &Hint<T>) -> T {
+        T::keep(self)
+    }
+
+    bits!(to_bits to_le_bytes to_be_bytes to_ne_bytes);
+}
+
+/// Panics unless the function that a twin calls is the one whose macro it found.
+#[inline(always)]
+#[track_caller]
+pub fn assert_same_function<A: 'static, B: 'static>(_: &A, _: &B, name: &str) {
+    if core::any::TypeId::of::<A>() != core::any::TypeId::of::<B>() {
+        panic!("a function without `#[differentiable]` hides the annotated `{name}`; rename one of them");
+    }
+}
+
+/// Tells a call macro, by which trait is in scope, whether it stands in differentiated code. See Note [Probes].
+///
+/// Its numbers would have the type of the outer call's, and their derivatives would be confused.
+pub struct Level;
+
+pub trait Outermost: Sized {
+    #[inline(always)]
+    fn enter_level(self) {}
+}
+
+impl Outermost for &Level {}
+
+#[diagnostic::on_unimplemented(
+    message = "a derivative cannot be taken inside differentiated code",
+    note = "if it needs no derivative of its own, move it into a `#[no_derivative]` function"
+)]
+pub trait Nestable {}
+
+pub trait Inner: Sized {
+    fn enter_level(self)
+    where
+        Self: Nestable,
+    {
+    }
+}
+
+impl Inner for Level {}

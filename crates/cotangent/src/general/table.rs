@@ -1,0 +1,49 @@
+//! The twins of a constant table, which live as long as the program.
+
+use alloc::boxed::Box;
+use core::any::Any;
+
+/// A static at the place where a twin mentions a constant. It holds one value for each mode that got there.
+#[derive(Default)]
+pub struct Table {
+    #[cfg(feature = "std")]
+    first: std::sync::OnceLock<(Box<dyn Any + Send + Sync>, Box<Table>)>,
+    #[cfg(not(feature = "std"))]
+    entries: super::local::Exclusive<alloc::vec::Vec<&'static (dyn Any + Send + Sync)>>,
+}
+
+#[cfg(feature = "std")]
+impl Table {
+    pub const fn new() -> Self {
+        Table { first: std::sync::OnceLock::new() }
+    }
+
+    #[inline]
+    pub(super) fn get_or_init<T: Any + Send + Sync>(&'static self, make: impl Fn() -> T) -> &'static T {
+        let mut table = self;
+        loop {
+            let (entry, rest) = table.first.get_or_init(|| (Box::new(make()), Box::default()));
+            match entry.downcast_ref() {
+                Some(found) => return found,
+                None => table = rest,
+            }
+        }
+    }
+}
+
+#[cfg(not(feature = "std"))]
+impl Table {
+    pub const fn new() -> Self {
+        Table { entries: super::local::Exclusive::new(alloc::vec::Vec::new()) }
+    }
+
+    pub(super) fn get_or_init<T: Any + Send + Sync>(&'static self, make: impl Fn() -> T) -> &'static T {
+        self.entries.with(|entries| {
+            entries.iter().find_map(|&entry| entry.downcast_ref()).unwrap_or_else(|| {
+                let entry = &*Box::leak(Box::new(make()));
+                entries.push(entry);
+                entry
+            })
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! The sources and sinks that a walk over a value's floats is given.
+
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+use core::any::Any;
+
+use crate::scalar::{Mode, Num, Real, constant};
+
+/// What each shared pointer met so far became, by its address, so that one value stays one.
+pub type Memo = BTreeMap<usize, Box<dyn Any>>;
+
+/// Turns each float into a number.
+pub trait Lifter<M: Mode> {
+    /// Whether the numbers are inputs of a derivative.
+    const ACTIVE: bool;
+    fn lift<F: Real>(&mut self, value: F) -> Num<F, M>;
+    fn memo(&mut self) -> &mut Memo;
+}
+
+#[derive(Default)]
+pub struct Constants(Memo);
+
+impl<M: Mode> Lifter<M> for Constants {
+    const ACTIVE: bool = false;
+
+    #[inline]
+    fn lift<F: Real>(&mut self, value: F) -> Num<F, M> {
+        constant(value)
+    }
+
+    fn memo(&mut self) -> &mut Memo {
+        &mut self.0
+    }
+}
+
+/// Sees each number of a twin.
+pub trait Visitor<M: Mode> {
+    fn visit<F: Real>(&mut self, number: Num<F, M>);
+
+    /// Without a memo, a shared value is visited and copied at each of its places.
+    fn memo(&mut self) -> Option<&mut Memo> {
+        None
+    }
+}
+
+#[derive(Default)]
+pub struct Discard(Memo);
+
+impl<M: Mode> Visitor<M> for Discard {
+    #[inline]
+    fn visit<F: Real>(&mut self, _: Num<F, M>) {}
+
+    fn memo(&mut self) -> Option<&mut Memo> {
+        Some(&mut self.0)
+    }
+}
+
+/// One derivative for each float, in order.
+pub trait Cotangents {
+    fn next<F: Real>(&mut self) -> F;
+
+    #[inline]
+    fn fill<F: Real>(&mut self, tangents: &mut [F]) {
+        tangents.fill_with(|| self.next());
+    }
+
+    /// Whether the shared value at `address` was met before. Its floats then have no entries here.
+    fn is_repeated(&mut self, _address: usize) -> bool {
+        false
+    }
+}
+
+pub struct Zeros;
+
+impl Cotangents for Zeros {
+    fn next<F: Real>(&mut self) -> F {
+        F::ZERO
+    }
+}
+
+/// A tangent laid out flat, in the order of its primal's floats.
+#[derive(Default)]
+pub struct Seeds {
+    pub(crate) values: Vec<f64>,
+    /// The shared values met so far. Each has entries only at its first place.
+    pub(crate) shared: BTreeSet<usize>,
+}
