@@ -7,14 +7,14 @@ extern crate std;
 
 mod compiled;
 mod general;
+mod macros;
 mod scalar;
 mod tangent;
 
-pub use cotangent_macros::{
-    Differentiable, derivative, differentiable, differentiable_items, gradient, gradient_into, jvp, no_derivative,
-    pullback, pushforward, value_and_gradient,
-};
+#[doc(hidden)]
+pub use __stop_gradient as stop_gradient;
 pub use general::stop_gradient;
+pub use macros::*;
 pub use tangent::{Differentiable, NoTangent, Tangent, TangentVector};
 
 /// What generated code needs. It can change in any release.

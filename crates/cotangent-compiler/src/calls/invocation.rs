@@ -7,7 +7,7 @@ use syn::{ExprClosure, Pat, parse_quote};
 
 use super::model::{Call, Function};
 use crate::syntax::names::is_capitalised;
-use crate::syntax::{Key, located, private};
+use crate::syntax::{Key, located, private, without_clippy};
 use crate::twin::Rewriter;
 
 /// The variables of one argument.
@@ -110,7 +110,10 @@ impl<'a> Invocation<'a> {
                 _ => quote!(#private::unannotated),
             };
         let passed = rewriter.close_scope(Default::default(), quote!(), quote!((#answer!(inputs #(#names),*))));
-        let constants = self.inputs.iter().filter(|input| !input.is_active).map(|input| &input.passed);
+        let checked = self.inputs.iter().map(|Input { passed, is_active, span, .. }| match is_active {
+            true => located(quote!(#private::Active(#passed).input()), *span),
+            false => quote!(#private::Constant(#passed).input()),
+        });
         let companions = companions.map(|companion| match self.call.kind {
             super::Kind::GradientInto => quote!(&mut *#companion),
             _ => quote!(&#companion),
@@ -119,8 +122,8 @@ impl<'a> Invocation<'a> {
             match (#arguments, #(#companions,)*) {
                 ((#(#names,)*), #(#companion_names,)*) => {
                     use #private::probes::*;
-                    let (#(mut #names,)*) = { #passed };
-                    #(let mut #constants = #private::Constant(#constants).input();)*
+                    let (#(#names,)*) = { #passed };
+                    #(let mut #names = #checked;)*
                     #body
                 }
             }
@@ -155,8 +158,8 @@ impl<'a> Invocation<'a> {
         let names: Vec<_> = (0..lent.len()).map(|index| hidden(&format!("lent{index}")).into_token_stream()).collect();
         let (applied, cells) = (rewriter.applied(&closure, &names), rewriter.capture_cells());
         let block = rewriter.close_scope(Default::default(), quote!(), applied);
-        let output = hidden("output");
-        quote!(#cells #(let #names = #lent;)* let #output = { #block };)
+        let (output, lints) = (hidden("output"), without_clippy());
+        quote!(#cells #(let #names = #lent;)* #lints let #output = { #block };)
     }
 
     /// Gives each `&mut` argument what the function wrote.

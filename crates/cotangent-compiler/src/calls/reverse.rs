@@ -40,11 +40,10 @@ pub fn gradient(call: &Call) -> TokenStream {
         _ => quote!(__value),
     };
     let span = generated(call.function.span());
-    let split = located(quote!(#private::split), span);
-    let output = located(quote!(__output), span);
+    let split = located(quote!(#private::split::<#private::Taped, _, _>(__output)), span);
     invocation.with_inputs(quote! {
         #record
-        let (__form, __parts) = #split::<#private::Taped, _>(#output);
+        let (__form, __parts) = #split;
         let __result = match __parts {
             ::core::result::Result::Ok((__number, __by_product)) => {
                 let __value = __form.value(__number, #by_product);

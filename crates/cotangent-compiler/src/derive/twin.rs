@@ -7,7 +7,7 @@ use syn::{Fields, GenericParam, Generics, TypeParamBound, WherePredicate};
 use super::model::{Field, Kind, Model};
 use super::{conversions, direct_name, drop_marker};
 use crate::syntax::names::STD_TRAITS;
-use crate::syntax::{Key, generated, mentions, private, respanned};
+use crate::syntax::{Key, generated, mentions, private, respanned, without_clippy};
 use crate::twin::{Rewriter, mode_parameter, named_macro, probe, with_mode};
 
 /// The twin's declaration, as its impls need it.
@@ -56,7 +56,8 @@ pub fn expand(model: &Model) -> TokenStream {
         conversions::expand(&twin),
     ];
     let (declaration, answers) = (twin.declaration(), twin.answers());
-    quote!(#asked #declaration #answers const _: () = { use #private::probes::*; #(#parts)* };)
+    let lints = without_clippy();
+    quote!(#asked #lints #declaration #answers #lints const _: () = { use #private::probes::*; #(#parts)* };)
 }
 
 /// `generics` with only the bounds that a declaration cannot do without.

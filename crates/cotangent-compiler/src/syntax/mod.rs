@@ -5,4 +5,4 @@ pub mod names;
 mod tokens;
 
 pub use attributes::{Marking, Options, cfgs, derives_differentiable, inherited, marking, take_marking};
-pub use tokens::{Key, generated, located, mentions, private, respanned, substitute};
+pub use tokens::{Key, generated, located, mentions, private, private_at, respanned, substitute, without_clippy};

@@ -12,6 +12,16 @@ pub fn private() -> TokenStream {
     quote!(::cotangent::__private)
 }
 
+/// The same, for an expression that starts with it and whose errors belong at `place`.
+pub fn private_at(place: Span) -> TokenStream {
+    located(private(), place)
+}
+
+/// Clippy has seen the original, and would only repeat itself or object to the rewriting.
+pub fn without_clippy() -> TokenStream {
+    quote!(#[allow(clippy::all, clippy::pedantic, clippy::nursery)])
+}
+
 /// A number that no other item in the program has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Key(pub u64);
@@ -58,9 +68,12 @@ pub fn respanned(tokens: impl ToTokens) -> TokenStream {
     tokens.into_token_stream().into_iter().map(respan).collect()
 }
 
-/// `tokens`, which hold no group, with errors in them shown at `place`.
+/// Generated `tokens`, with errors in them shown at `place`.
 pub fn located(tokens: TokenStream, place: Span) -> TokenStream {
     let locate = |mut token: TokenTree| {
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), located(group.stream(), place)).into();
+        }
         token.set_span(place);
         token
     };

@@ -16,10 +16,10 @@ use crate::syntax::names::{
     CONSUMING_METHODS, FLOAT_METHODS, FLOAT_ONLY_METHODS, GENERIC_FUNCTIONS, GENERIC_OWNERS, OPEN_RESULTS, STD_TRAITS,
     STORING_METHODS, TO_BITS, is_capitalised, is_std_method,
 };
-use crate::syntax::private;
+use crate::syntax::{private, private_at};
 
 impl Rewriter {
-    pub(super) fn call(&mut self, call: &mut ExprCall) -> Expr {
+    pub(super) fn call(&mut self, call: &mut ExprCall, is_used: bool) -> Expr {
         let callee = match &*call.func {
             Expr::Group(group) => &group.expr,
             callee => callee,
@@ -34,13 +34,13 @@ impl Rewriter {
         let named = if callee.qself.is_some() { Named::Generic } else { self.named(&callee.path) };
         let full = self.scope.in_full(&callee.path);
         let owner = full.segments.iter().nth_back(1).map(|owner| &owner.ident);
-        let is_std_module = ["std", "core", "alloc"].iter().any(|root| full.segments[0].ident == root);
+        let is_std_module = self.is_in_std(&callee.path);
         let is_std = owner.is_some_and(|owner| {
             (GENERIC_OWNERS.has(owner) || STD_TRAITS.has(owner))
                 && (is_capitalised(owner) && !self.scope.declares_type(owner) || is_std_module)
         });
         if matches!(named, Named::Function) && !is_std {
-            return self.function_call(&callee, call);
+            return self.function_call(&callee, call, is_used);
         }
         let is_generic = is_std || matches!(named, Named::Generic);
         let is_constructor = callee.qself.is_none() && is_capitalised(last_name(&callee.path));
@@ -63,6 +63,11 @@ impl Rewriter {
         }
     }
 
+    fn is_in_std(&self, path: &syn::Path) -> bool {
+        let full = self.scope.in_full(path);
+        ["std", "core", "alloc"].iter().any(|root| full.segments[0].ident == root)
+    }
+
     /// An argument whose callee gets it in one form, annotated or not.
     pub(super) fn argument(&mut self, argument: &mut Expr, may_expect_plain: bool) {
         match argument {
@@ -72,16 +77,17 @@ impl Rewriter {
         }
     }
 
-    fn function_call(&mut self, callee: &ExprPath, call: &ExprCall) -> Expr {
+    fn function_call(&mut self, callee: &ExprPath, call: &ExprCall, is_used: bool) -> Expr {
         let arguments: Vec<_> = call.args.iter().map(|argument| self.forms(argument)).collect();
         let twin = self.twin_arguments(&callee.path);
         if let Some(name) = twin.get_ident().filter(|_| self.captures.is_some() && arguments.is_empty()) {
             return self.isolated_call(name);
         }
-        // Lifting a result hides the expected type, which a generic callee may need.
+        // Lifting a result hides the expected type, which a generic callee may need, and is unreachable after one that
+        // diverges.
         let name = last_name(&twin);
-        let guess =
-            if GENERIC_FUNCTIONS.has(name) || OPEN_RESULTS.has(name) { quote!(generic) } else { quote!(concrete) };
+        let is_generic = GENERIC_FUNCTIONS.has(name) || OPEN_RESULTS.has(name) || self.is_in_std(&twin);
+        let guess = if is_generic || !is_used { quote!(generic) } else { quote!(concrete) };
         let (answer, mode, generics, path) = (self.ask(&callee.path), &self.mode, turbofish(&twin), &twin);
         Expr::Verbatim(
             quote_spanned!(answer.span()=> (#answer!(call #mode, #guess [#path] [#generics] #(#arguments)*))),
@@ -139,8 +145,7 @@ impl Rewriter {
             _ => !is_lent && matches!(binding, Some(Binding::Twin | Binding::Part)) && !matches!(place, Expr::Field(_)),
         };
         if has_known_type && self.quiet(argument).is_none() {
-            let (private, mode) = (private(), &self.mode);
-            let private = crate::syntax::located(private, argument.span());
+            let (private, mode) = (private_at(argument.span()), &self.mode);
             return quote_spanned!(argument.span()=> [#form #twin; __enter(#private::hint::<_, #mode>())]);
         }
         quote!([#form #twin])
@@ -179,6 +184,7 @@ impl Rewriter {
         let sink = call.args.last().filter(|_| stores).and_then(|value| self.sink(&call.receiver, value));
         let receiver = &mut *call.receiver;
         match root {
+            _ if self.is_unknown_variable(receiver) => {}
             _ if TO_BITS.has(&call.method) => self.plain_or_twin(receiver),
             Some(_) if is_float || CONSUMING_METHODS.has(&call.method) => self.value(receiver),
             Some(Root::Captured) if !takes_twin => self.written(receiver),
@@ -210,7 +216,7 @@ impl Rewriter {
         self.value(operand);
         if is_part {
             let (private, hint) = (private(), self.hint());
-            *operand = Expr::Verbatim(quote!(#private::Lift(#operand).float().finish(#hint)));
+            *operand = Expr::Verbatim(quote!(#private::Lift(#operand).by_value().float().finish(#hint)));
         }
     }
 }

@@ -77,6 +77,9 @@ impl Rewriter {
             Stmt::Macro(call) => self.configured(&call.attrs, |this| this.macro_call(&mut call.mac)),
             Stmt::Item(Item::Macro(definition)) if definition.ident.is_some() => self.macro_definition(definition),
             Stmt::Item(_) => {}
+            Stmt::Expr(Expr::Call(call), end @ Some(_)) if call.attrs.is_empty() => {
+                *statement = Stmt::Expr(self.call(call, false), *end);
+            }
             Stmt::Expr(expr, _) => {
                 let attributes = leading_attributes(expr);
                 if attributes.is_empty() {

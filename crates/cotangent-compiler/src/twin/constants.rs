@@ -17,7 +17,7 @@ use super::types::{float, last_name};
 use crate::syntax::names::{
     ADAPTERS, FLOAT_METHODS, FLOATS, READING_METHODS, is_capitalised, is_constant, is_std_method, text,
 };
-use crate::syntax::{Key, generated, mentions, private};
+use crate::syntax::{Key, generated, mentions, private, private_at};
 
 /// The plain value that a place is part of.
 #[derive(Clone, Copy, PartialEq)]
@@ -163,7 +163,8 @@ impl Rewriter {
 
     /// Rewrites a quiet expression without lifting it.
     pub(super) fn leave_plain(&mut self, expr: &mut Expr) {
-        let (private, span) = (private(), generated(expr.span()));
+        let span = generated(expr.span());
+        let private = private_at(span);
         if let Some((operand, target)) = float_cast(expr) {
             let (mut operand, target) = (unparenthesised(operand).clone(), target.clone());
             self.plain_or_twin(&mut operand);
@@ -173,8 +174,8 @@ impl Rewriter {
         if let (Some(operand), Expr::Call(call)) = (stopped(expr), &*expr) {
             let (mut operand, function) = (operand.clone(), &call.func);
             self.plain_or_twin(&mut operand);
-            let lowered = self.lowered(&operand);
-            return *expr = Expr::Verbatim(quote!(#function(#lowered)));
+            let mode = &self.mode;
+            return *expr = Expr::Verbatim(quote_spanned!(span=> #function(#private::stop::<#mode, _, _>(#operand))));
         }
         match expr {
             Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {
@@ -209,8 +210,8 @@ impl Rewriter {
     }
 
     pub(super) fn lifted(&self, plain: impl ToTokens) -> Expr {
-        let (private, mode, hint) = (private(), &self.mode, self.hint());
         let span = generated(plain.span());
+        let (private, mode, hint) = (private_at(span), &self.mode, self.hint());
         Expr::Verbatim(
             quote_spanned!(span=> #private::Lift(#plain).float().data::<#mode>().success::<#mode>().finish(#hint)),
         )

@@ -9,8 +9,8 @@ use super::Rewriter;
 use super::constants::{Quiet, Root, is_compound_assignment, unparenthesised, variable};
 use super::scope::Binding;
 use super::types::{float, last_name};
-use crate::syntax::names::FLOATLESS_TYPES;
-use crate::syntax::{generated, private};
+use crate::syntax::names::{FLOATLESS_TYPES, is_capitalised};
+use crate::syntax::{generated, private_at};
 
 /// The operands of an expression that needs no rewriting itself.
 struct Operands<'a>(&'a mut Rewriter);
@@ -29,13 +29,12 @@ impl VisitMut for Operands<'_> {
 
 impl Rewriter {
     pub(super) fn value(&mut self, expr: &mut Expr) {
-        let private = private();
         if self.root(expr).is_some() && !matches!(expr, Expr::Paren(_)) {
             return self.read(expr);
         }
         match (self.quiet(expr), &*expr) {
             (Some(Quiet::Plain), Expr::Lit(literal)) => {
-                let hint = self.hint();
+                let (private, hint) = (private_at(generated(literal.span())), self.hint());
                 return *expr =
                     Expr::Verbatim(quote_spanned!(generated(literal.span())=> #private::literal(#hint, #literal)));
             }
@@ -53,10 +52,12 @@ impl Rewriter {
                 }
             }
             // A field may be `#[no_derivative]`, or belong to a type without a twin.
-            Expr::Field(_) => {
+            Expr::Field(field) => {
+                let field_span = field.member.span();
                 self.borrowed(expr);
                 let hint = self.hint();
-                let span = generated(expr.span());
+                let span = generated(field_span);
+                let private = private_at(span);
                 *expr = Expr::Verbatim(quote_spanned!(span=> #private::Lift(#expr.__reborrow()).float().finish(#hint)));
             }
             Expr::Index(_) | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), .. }) => self.borrowed(expr),
@@ -82,7 +83,7 @@ impl Rewriter {
                     *expr = converted;
                 }
             }
-            Expr::Call(call) => *expr = self.call(call),
+            Expr::Call(call) => *expr = self.call(call, true),
             Expr::MethodCall(call) => *expr = self.method_call(call),
             Expr::Struct(literal) => *expr = self.struct_literal(literal),
             Expr::Macro(call) => self.macro_call(&mut call.mac),
@@ -113,6 +114,13 @@ impl Rewriter {
         }
     }
 
+    /// Whether `operand` is a lower-case name that nothing here binds. Where no function can stand it is misspelt, and
+    /// leaving it alone makes the twin's error the same as the original's.
+    pub(super) fn is_unknown_variable(&self, operand: &Expr) -> bool {
+        variable(operand).is_some_and(|name| self.binding(name).is_none() && !is_capitalised(name))
+            && self.root(operand).is_none()
+    }
+
     /// A place that is read without being moved.
     pub(super) fn borrowed(&mut self, place: &mut Expr) {
         self.place(place, true);
@@ -125,6 +133,8 @@ impl Rewriter {
 
     fn place(&mut self, place: &mut Expr, lends: bool) {
         match place {
+            Expr::Field(field) if self.is_unknown_variable(&field.base) => {}
+            Expr::Index(index) if self.is_unknown_variable(&index.expr) => self.value(&mut index.index),
             Expr::Field(syn::ExprField { base: inner, .. })
             | Expr::Paren(syn::ExprParen { expr: inner, .. })
             | Expr::Group(syn::ExprGroup { expr: inner, .. }) => self.place(inner, lends),
@@ -178,7 +188,11 @@ impl Rewriter {
             let is_comparison =
                 matches!(op, BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_));
             for side in [left, right] {
-                if is_comparison { self.scrutinee(side) } else { self.value(side) }
+                match is_comparison {
+                    _ if self.is_unknown_variable(side) => {}
+                    true => self.scrutinee(side),
+                    false => self.value(side),
+                }
             }
             return None;
         }
@@ -196,8 +210,8 @@ impl Rewriter {
     }
 
     fn cast(&mut self, cast: &mut ExprCast) -> Option<Expr> {
-        let (private, mode) = (private(), self.mode.clone());
         let span = generated(cast.as_token.span);
+        let (private, mode) = (private_at(span), self.mode.clone());
         let aliased = match &*cast.ty {
             Type::Path(path) => self.aliased(&path.path),
             _ => None,

@@ -8,7 +8,7 @@ use syn::{Path, Visibility};
 
 use super::Rewriter;
 use crate::syntax::names::{BUILT_IN_MACROS, FORMATTING_MACROS, INERT_MACROS};
-use crate::syntax::{Key, generated, private};
+use crate::syntax::{Key, generated, located, private, respanned, without_clippy};
 
 /// The names that the code of one scope asks about.
 #[derive(Default)]
@@ -51,19 +51,23 @@ impl Rewriter {
         };
         // A bare name would find a built-in macro, or be ambiguous with a name that it hides.
         let start = match path.get_ident() {
-            Some(name) if is_built_in(name) || self.scope.module_declares(name) => quote!(self::),
-            _ => path.leading_colon.map(|_| quote!(::)).unwrap_or_default(),
+            Some(name) if is_built_in(name) || self.scope.module_declares(name) => {
+                located(quote!(self::), generated(name.span()))
+            }
+            _ => respanned(path.leading_colon),
         };
         let cfgs = &self.cfgs;
         let import = quote!(#(#cfgs)* use #start #(#names)::*);
+        let located_alias = |mut alias: Ident| {
+            alias.set_span(generated(super::types::last_name(path).span()));
+            alias
+        };
         let Lookups { key, count, current } = &mut self.lookups;
         let entry = current.imports.entry(import.to_string()).or_insert_with(|| {
             *count += 1;
-            (import, key.name(format_ident!("name{}", *count)))
+            (import, located_alias(key.name(format_ident!("name{}", *count))))
         });
-        let mut alias = entry.1.clone();
-        alias.set_span(generated(path.segments[path.segments.len() - 1].ident.span()));
-        alias
+        located_alias(entry.1.clone())
     }
 
     /// Code that depends on whether a trait is annotated. No macro can stand for a bound, so the code around it waits.
@@ -104,7 +108,8 @@ impl Rewriter {
     /// `items` in an anonymous constant, with their answers.
     pub fn anonymous(&mut self, items: TokenStream) -> TokenStream {
         let contents = self.close_scope(Questions::default(), TokenStream::new(), items);
-        quote!(const _: () = { #contents };)
+        let lints = without_clippy();
+        quote!(#lints const _: () = { #contents };)
     }
 }
 
@@ -174,7 +179,7 @@ pub fn named_macro(
     name.set_span(generated(name.span()));
     let export =
         matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export] #[allow(non_local_definitions)]));
-    let visibility = crate::syntax::respanned(visibility);
+    let visibility = respanned(visibility);
     quote! {
         #(#cfgs)*
         #[doc(hidden)]

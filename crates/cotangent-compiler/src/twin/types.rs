@@ -12,7 +12,7 @@ use super::{Rewriter, mode_parameter};
 use crate::syntax::names::{
     CONTAINERS, FLOATLESS_TYPES, FLOATS, FOREIGN_TRAITS, GENERIC_OWNERS, OPEN_RESULTS, STD_TRAITS, is_constant,
 };
-use crate::syntax::{generated, mentions, private, substitute};
+use crate::syntax::{generated, mentions, private, private_at, substitute};
 
 /// How deeply aliases are written out. Only a cycle, which rustc reports, gets this far.
 const MAX_ALIAS_DEPTH: usize = 32;
@@ -65,7 +65,9 @@ impl VisitMut for Types<'_> {
         let is_type = |name: &Ident| {
             self.0.types.takes_types || self.0.scope.declares_type(name) || self.0.concrete_types.contains(name)
         };
-        let is_constant = |name: &Ident| is_constant(name) && !is_type(name);
+        let is_short_type =
+            |name: &Ident| matches!(name.to_string().as_bytes(), [_, b'0'..=b'9'] | [_, _, b'0'..=b'9']);
+        let is_constant = |name: &Ident| is_constant(name) && !is_type(name) && !is_short_type(name);
         match argument {
             GenericArgument::Type(Type::Path(path)) if path.path.get_ident().is_some_and(is_constant) => {}
             _ => visit_mut::visit_generic_argument_mut(self, argument),
@@ -178,7 +180,7 @@ impl Rewriter {
     }
 
     pub(super) fn number_type(&self, float: &Ident) -> TokenStream {
-        let (private, mode) = (private(), &self.mode);
+        let (private, mode) = (private_at(generated(float.span())), &self.mode);
         quote_spanned!(generated(float.span())=> #private::Num<::core::primitive::#float, #mode>)
     }
 

@@ -100,6 +100,8 @@ pub fn seeded<F: Real>(tape: &Tape<Plain>, output: Num<F, Taped>) -> Adjoints<'_
     note = "for several outputs use `jacobian!` or `pullback!`"
 )]
 pub trait Objective<M> {
+    /// Unknown if the trait is not implemented, which silences further errors.
+    type Itself;
     type Float: Real;
     type ByProduct;
     type Error;
@@ -120,6 +122,7 @@ macro_rules! infallible {
     ($([$($generics:tt)*] $Objective:ty, $ByProduct:ty, $Value:ty, $split:expr, $join:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<F: Real, M: Mode, $($generics)*> Objective<M> for $Objective {
+            type Itself = Self;
             type Float = F;
             type ByProduct = $ByProduct;
             type Error = Infallible;
@@ -150,6 +153,7 @@ infallible! {
 
 #[diagnostic::do_not_recommend]
 impl<M: Mode, O: Objective<M, Error = Infallible>, X> Objective<M> for Result<O, X> {
+    type Itself = Self;
     type Float = O::Float;
     type ByProduct = O::ByProduct;
     type Error = X;
@@ -176,7 +180,7 @@ impl<M: Mode, O: Objective<M, Error = Infallible>, X> Objective<M> for Result<O,
 pub struct Form<O, M>(PhantomData<(O, M)>);
 
 #[inline(always)]
-pub fn split<M, O: Objective<M>>(output: O) -> (Form<O, M>, Split<O, M>) {
+pub fn split<M, O: Objective<M, Itself = P>, P>(output: O) -> (Form<P, M>, Split<O, M>) {
     (Form(PhantomData), output.split())
 }
 

@@ -173,6 +173,37 @@ impl<T> Passing for Inert<T> {
     }
 }
 
+/// An argument whose derivative is asked for. See Note [Probes].
+pub struct Active<P>(pub P);
+
+impl<P: Passing<Primal: Differentiable>> Active<P> {
+    #[inline(always)]
+    pub fn input(self) -> P {
+        self.0
+    }
+}
+
+/// Nothing implements this. The type that it fails to give stays unknown, which silences further errors.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not `Differentiable`",
+    label = "a derivative is asked for here",
+    note = "put `#[derive(Differentiable)]` on the type, or let a closure capture the value to keep it constant"
+)]
+pub trait HasTangent {
+    type Input;
+}
+
+pub trait Refused<T: ?Sized>: Sized {
+    fn input<Input>(self) -> Input
+    where
+        T: HasTangent<Input = Input>,
+    {
+        unreachable!("nothing implements `HasTangent`")
+    }
+}
+
+impl<P: Passing> Refused<P::Primal> for Active<P> {}
+
 /// An argument whose derivative is not asked for. It gets a twin only if it has one. See Note [Probes].
 pub struct Constant<P>(pub P);
 

@@ -71,6 +71,13 @@ impl<F: Real> Lift<F> {
     }
 }
 
+impl<F: Real> Lift<&F> {
+    #[inline(always)]
+    pub fn by_value(self) -> Lift<F> {
+        Lift(*self.0)
+    }
+}
+
 impl<F: Real> LiftFloat<F> {
     #[inline(always)]
     pub fn data<M>(self) -> Self {
@@ -178,6 +185,11 @@ impl<T> Unlifted for Floatless<T> {}
 
 /// The steps of [`Lift`] for a value that needs none.
 pub trait Unlifted: Sized {
+    #[inline(always)]
+    fn by_value(self) -> Self {
+        self
+    }
+
     #[inline(always)]
     fn float(self) -> Self {
         self

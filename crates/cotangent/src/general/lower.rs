@@ -20,6 +20,44 @@ pub fn stop_gradient<T>(value: T) -> T {
     value
 }
 
+/// Finds `stop_gradient` under another name, or as a value. See Note [Asking a name].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __stop_gradient {
+    (call $M:ty, $guess:ident [$($function:tt)*] $generics:tt [$form:ident $twin:expr $(, $plain:expr)? $(; $($check:tt)*)?]) => {
+        $crate::__private::lifted!($M, $($function)*($crate::__private::stop::<$M, _, _>($twin)))
+    };
+    (value $M:ty, $function:tt $generics:tt) => {
+        |value| $crate::__stop_gradient!(call $M, concrete $function $generics [any value])
+    };
+    ($($question:tt)*) => { $crate::__private::unannotated! { $($question)* } };
+}
+
+/// What `stop_gradient` can find every float in.
+#[diagnostic::on_unimplemented(
+    message = "`stop_gradient` cannot reach the floats of `{Self}`",
+    note = "give it a float or owned `Differentiable` data, as in `&stop_gradient(slice.to_vec())`"
+)]
+pub trait Stop<M> {
+    type Plain;
+    fn stop(self) -> Self::Plain;
+}
+
+#[diagnostic::do_not_recommend]
+impl<M: Mode, T: Lower<M>> Stop<M> for T {
+    type Plain = T::Plain;
+
+    #[inline(always)]
+    fn stop(self) -> T::Plain {
+        lower(&self)
+    }
+}
+
+#[inline(always)]
+pub fn stop<M, T: Stop<M, Plain = P>, P>(twin: T) -> P {
+    twin.stop()
+}
+
 #[inline]
 pub fn lower<M: Mode, T: Lower<M>>(twin: &T) -> T::Plain {
     twin.lower(&mut Discard::default())

@@ -31,8 +31,8 @@ pub use types::*;
 /// The traits behind Note [Probes], without their names.
 pub mod probes {
     pub use super::{
-        ByValue as _, Copied as _, Fieldwise as _, Inner as _, LiftedDefault as _, MaybeTwin as _, Passed as _,
-        PlainCast as _, Primitive as _, Structured as _, Uncloneable as _, Unconvertible as _, Uncut as _,
-        Unlifted as _, Unlowered as _, Unproven as _, Unwritten as _, WithoutTwin as _,
+        ByValue as _, Copied as _, Fieldwise as _, IfEmpty as _, Inner as _, LiftedDefault as _, MaybeTwin as _,
+        Passed as _, PlainCast as _, Primitive as _, Refused as _, Structured as _, Uncloneable as _,
+        Unconvertible as _, Uncut as _, Unlifted as _, Unlowered as _, Unproven as _, Unwritten as _, WithoutTwin as _,
     };
 }

@@ -111,7 +111,8 @@ impl<T: ?Sized> Field<false> for T {
 
 /// Converts a field between its plain and twin types in the best way that it allows. See Note [Probes].
 ///
-/// The inherent methods serve what is differentiable, [`Copied`] what has no twin, and [`Unconvertible`] the rest.
+/// The inherent methods serve what is differentiable, [`Copied`] what has no twin, [`IfEmpty`] a container of
+/// anything else, and [`Unconvertible`] the rest.
 pub struct Conversion<Original, Twin, M>(pub &'static str, pub PhantomData<(Original, Twin, M)>);
 
 impl<M: Mode, T: Differentiable<Twin<M> = U>, U> Conversion<T, U, M> {
@@ -147,6 +148,52 @@ pub trait Copied<T: Clone>: Sized {
 
 impl<T: Clone, M> Copied<T> for Conversion<T, T, M> {}
 
+/// A container that is empty by default.
+pub trait Container: Default {
+    fn is_vacant(&self) -> bool;
+}
+
+impl<T> Container for alloc::vec::Vec<T> {
+    fn is_vacant(&self) -> bool {
+        self.is_empty()
+    }
+}
+
+impl<T> Container for Option<T> {
+    fn is_vacant(&self) -> bool {
+        self.is_none()
+    }
+}
+
+pub trait IfEmpty<T: Container, U: Container>: Sized {
+    fn require(self, is_empty: bool);
+
+    fn lift<L>(self, field: &T, _: &mut L) -> U {
+        self.require(field.is_vacant());
+        U::default()
+    }
+
+    fn lower<V>(self, field: &U, _: &mut V) -> T {
+        self.require(field.is_vacant());
+        T::default()
+    }
+}
+
+impl<T: Container, U: Container, M> IfEmpty<T, U> for &Conversion<T, U, M> {
+    fn require(self, is_empty: bool) {
+        if !is_empty {
+            refuse(self.0);
+        }
+    }
+}
+
+fn refuse(field: &str) -> ! {
+    panic!(
+        "{field} cannot be copied into or out of differentiated code: its type must be `Differentiable`, or else \
+         `Clone` with `#[no_derivative]` on the field"
+    )
+}
+
 pub trait Unconvertible<T, U>: Sized {
     fn refuse(self) -> !;
 
@@ -163,13 +210,9 @@ pub trait Unconvertible<T, U>: Sized {
     }
 }
 
-impl<T, U, M> Unconvertible<T, U> for &Conversion<T, U, M> {
+impl<T, U, M> Unconvertible<T, U> for &mut Conversion<T, U, M> {
     fn refuse(self) -> ! {
-        panic!(
-            "{} cannot be copied into or out of differentiated code: its type must be `Differentiable`, or else \
-             `Clone` with `#[no_derivative]` on the field",
-            self.0
-        )
+        refuse(self.0)
     }
 }
 

@@ -71,6 +71,16 @@ impl<F: Real, M: Mode> Lower<M> for Num<F, M> {
     }
 }
 
+/// What an iterator yields.
+impl<F: Real, M: Mode> Lower<M> for &Num<F, M> {
+    type Plain = F;
+
+    #[inline]
+    fn lower(&self, visitor: &mut impl Visitor<M>) -> F {
+        Num::lower(self, visitor)
+    }
+}
+
 macro_rules! without_floats {
     (for [$($generics:tt)*] $T:ty => $Owned:ty) => {
         impl<$($generics)*> Twinned for $T {

@@ -1,0 +1,158 @@
+//! The procedural macros, documented here so that their examples run against this crate.
+
+/// Makes a function, an impl, a trait, a type alias or a whole inline module differentiable.
+///
+/// The item itself stays as it is, and plain calls cost what they did. Whatever it passes a float to must be annotated
+/// too, and a type that holds such floats needs [`#[derive(Differentiable)]`](derive@Differentiable).
+/// `#[differentiable(compiled)]` makes it an error for the item to miss the compiled tier.
+///
+/// ```
+/// use cotangent::{differentiable, gradient};
+///
+/// #[differentiable]
+/// fn norm(x: &[f64]) -> f64 {
+///     x.iter().map(|v| v * v).sum::<f64>().sqrt()
+/// }
+///
+/// assert_eq!(gradient!(norm, &[0.0, 4.0]), [0.0, 1.0]);
+/// ```
+pub use cotangent_macros::differentiable;
+
+/// Makes the result of a function or method a constant, or says that a parameter or a field is one.
+///
+/// ```
+/// use cotangent::{NoTangent, differentiable, gradient, no_derivative};
+///
+/// #[no_derivative]
+/// fn exponent(x: f64) -> f64 {
+///     (x.to_bits() >> 52) as f64 - 1023.0
+/// }
+///
+/// #[differentiable]
+/// fn scaled(x: f64, #[no_derivative] weight: f64) -> f64 {
+///     weight * exponent(x) * x
+/// }
+///
+/// assert_eq!(gradient!(scaled, 8.0, 0.5), (1.5, NoTangent));
+/// ```
+pub use cotangent_macros::no_derivative;
+
+/// Does for the items of a file what [`#[differentiable]`](macro@differentiable) does for those of an inline module.
+///
+/// ```
+/// cotangent::differentiable_items! {
+///     fn half(x: f64) -> f64 {
+///         x / 2.0
+///     }
+///
+///     pub fn energy(speed: f64) -> f64 {
+///         half(speed * speed)
+///     }
+/// }
+///
+/// fn main() {
+///     assert_eq!(cotangent::gradient!(energy, 3.0), 3.0);
+/// }
+/// ```
+pub use cotangent_macros::differentiable_items;
+
+/// Lets a struct or an enum hold floats that have derivatives, and declares its tangent type, `NameTangent`.
+///
+/// The tangent has the same fields, less the named ones that are `#[no_derivative]`. An enum's has the same variants, and
+/// `Zero`.
+///
+/// ```
+/// use cotangent::{Differentiable, gradient};
+///
+/// #[derive(Differentiable)]
+/// struct Spring {
+///     stiffness: f64,
+///     #[no_derivative]
+///     stretch: f64,
+/// }
+///
+/// let spring = Spring { stiffness: 5.0, stretch: 2.0 };
+/// assert_eq!(gradient!(|s: &Spring| s.stiffness * s.stretch, &spring), SpringTangent { stiffness: 2.0 });
+/// ```
+pub use cotangent_macros::Differentiable;
+
+/// `gradient!(f, a, b, ..)` is the gradient of `f(a, b, ..)`: one tangent, or a tuple with one for each argument.
+///
+/// `f` is an annotated function or a closure written in place, whose captures are constants. It returns a float, a pair
+/// of a float and a by-product, or a `Result` of either. A `&mut` argument is written as in a plain call.
+///
+/// ```
+/// let data = [1.0, 2.0];
+/// let (slope, offset) = cotangent::gradient!(|a: f64, b: f64| data.iter().map(|x| a * x + b).sum::<f64>(), 0.0, 0.0);
+/// assert_eq!((slope, offset), (3.0, 2.0));
+/// ```
+pub use cotangent_macros::gradient;
+
+/// Like [`gradient!`], with the function's value first. It runs the function once.
+///
+/// ```
+/// assert_eq!(cotangent::value_and_gradient!(|x: f64| x * x, 3.0), (9.0, 6.0));
+/// ```
+pub use cotangent_macros::value_and_gradient;
+
+/// `gradient_into!(f, a => &mut da, b)` overwrites `da` with the gradient by `a`, and returns the value.
+///
+/// An argument without `=>` is a constant.
+///
+/// # Panics
+///
+/// If the destination for a sequence has another length, unless it is an empty `Vec`.
+///
+/// ```
+/// let mut gradient = [0.0; 2];
+/// let value = cotangent::gradient_into!(|x: &[f64], scale: f64| scale * x[0] * x[1], &[2.0, 3.0] => &mut gradient, 10.0);
+/// assert_eq!((value, gradient), (60.0, [30.0, 20.0]));
+/// ```
+pub use cotangent_macros::gradient_into;
+
+/// `pullback!(f, a, ..)` is the value of `f(a, ..)` and a closure from its cotangent to those of the arguments.
+///
+/// The closure can be called any number of times, and does not run `f` again.
+///
+/// # Panics
+///
+/// The closure does, if the cotangent has another shape than the value.
+///
+/// ```
+/// let (value, back) = cotangent::pullback!(|x: f64| [x * x, 3.0 * x], 2.0);
+/// assert_eq!((value, back([1.0, 0.0]), back([0.0, 1.0])), ([4.0, 6.0], 4.0, 3.0));
+/// ```
+pub use cotangent_macros::pullback;
+
+/// `jvp!(f, a => da, b)` is the value of `f(a, b)` and its derivative along `da`, in forward mode and without a tape.
+///
+/// An argument without `=>` is a constant.
+///
+/// # Panics
+///
+/// If a direction has another shape than its argument. An empty sequence is zero, and fits any.
+///
+/// ```
+/// assert_eq!(cotangent::jvp!(|x: &[f64]| x[0] * x[1], &[2.0, 3.0] => &[1.0, 0.0]), (6.0, 3.0));
+/// ```
+pub use cotangent_macros::jvp;
+
+/// `pushforward!(f, a, ..)` is the value of `f(a, ..)` and a closure from the arguments' tangents to its tangent.
+///
+/// Each call of the closure runs `f` again, on a copy of the arguments.
+///
+/// ```
+/// let (value, differential) = cotangent::pushforward!(|a: f64, b: f64| a * b, 2.0, 3.0);
+/// assert_eq!((value, differential((1.0, 0.0)), differential((0.0, 1.0))), (6.0, 3.0, 2.0));
+/// ```
+pub use cotangent_macros::pushforward;
+
+/// `derivative!(f, x)` is the derivative at `x` of a function of one float, and `derivative!(f)` is that as a closure.
+///
+/// ```
+/// use cotangent::derivative;
+///
+/// assert_eq!(derivative!(|t: f64| (t * t, 3.0 * t), 2.0), (4.0, 3.0));
+/// assert_eq!([1.0, 2.0].map(derivative!(|t: f64| t.powi(3))), [3.0, 12.0]);
+/// ```
+pub use cotangent_macros::derivative;

@@ -1,0 +1,161 @@
+//! Names and impls that a macro could mistake for others.
+
+use std::cell::Cell;
+
+use cotangent::{Differentiable, differentiable, gradient};
+
+use crate::check;
+
+#[differentiable]
+mod units {
+    pub fn scale(x: f64) -> f64 {
+        2.0 * x
+    }
+
+    pub fn unit() -> f64 {
+        1.0
+    }
+}
+
+#[test]
+fn a_callee_follows_renames_and_globs() {
+    use units::{scale as double, *};
+    assert_eq!(gradient!(|x: f64| double(x) * units::scale(x) * unit(), 1.0), 8.0);
+}
+
+#[test]
+#[should_panic = "hides the annotated `scale`"]
+fn a_plain_function_does_not_get_the_twin_of_the_one_that_it_hides() {
+    use units::scale;
+    assert_eq!(scale(1.0), 2.0);
+    {
+        fn scale(x: f64) -> f64 {
+            100.0 * x
+        }
+        gradient!(|x: f64| scale(x), 1.0);
+    }
+}
+
+fn column(index: usize) -> f64 {
+    index as f64
+}
+
+#[differentiable]
+fn path(x: f64) -> f64 {
+    x * column(3)
+}
+
+#[test]
+fn a_callee_may_be_named_like_a_built_in_macro() {
+    assert_eq!(gradient!(|x: f64| path(x), 1.0), 3.0);
+}
+
+#[differentiable]
+trait Smooth {
+    fn value(self) -> f64;
+}
+
+#[differentiable]
+impl Smooth for f64 {
+    fn value(self) -> f64 {
+        self.hypot(1.0)
+    }
+}
+
+#[test]
+fn no_method_of_the_number_hides_a_users() {
+    #[differentiable]
+    fn function(x: &[f64]) -> f64 {
+        x[0].value()
+    }
+    check!(function, [0.7]);
+}
+
+mod shadowed {
+    #[cotangent::differentiable]
+    mod f64 {
+        pub fn exp(t: f64) -> f64 {
+            1.0 + t
+        }
+    }
+
+    #[cotangent::differentiable]
+    pub fn function(x: &[f64]) -> f64 {
+        f64::exp(x[0]) * f64::sin(x[0])
+    }
+}
+
+#[test]
+fn a_module_may_hide_the_primitive() {
+    check!(shadowed::function, [0.7]);
+}
+
+thread_local!(static DROPS: Cell<u32> = const { Cell::new(0) });
+
+#[derive(Differentiable)]
+struct Ray(f64);
+
+#[differentiable]
+impl Clone for Ray {
+    fn clone(&self) -> Self {
+        Ray(0.5 * self.0)
+    }
+}
+
+#[differentiable]
+impl Drop for Ray {
+    fn drop(&mut self) {
+        DROPS.set(DROPS.get() + 1);
+    }
+}
+
+#[test]
+fn written_clones_and_drops_run() {
+    assert_eq!((gradient!(|x: f64| Ray(x).clone().0, 1.0), DROPS.get()), (0.5, 2));
+}
+
+#[test]
+fn a_variable_that_no_input_reaches_keeps_its_width() {
+    fn whole(clock: f32) -> f64 {
+        f64::from(clock.round())
+    }
+    #[differentiable]
+    fn function(x: &[f64]) -> f64 {
+        let (mut clock, mut balance) = (0.0, 1.0);
+        while clock < 1.0 {
+            balance *= x[0];
+            clock += 0.1;
+        }
+        balance * whole(clock)
+    }
+    check!(function, [1.1]);
+}
+
+#[test]
+fn a_result_whose_type_comes_from_its_use_is_left_alone() {
+    #[differentiable]
+    fn function(x: &[f64]) -> f64 {
+        let squares = x.iter().map(|t| t * t).collect();
+        let start: f64 = Default::default();
+        std::convert::identity::<Vec<f64>>(squares).into_iter().fold(start, f64::max)
+    }
+    check!(function, [0.3, 0.7]);
+}
+
+#[test]
+#[should_panic = "outside the derivative call"]
+fn an_active_number_cannot_be_used_on_another_thread() {
+    gradient!(
+        |x: f64| std::thread::spawn(move || x * x).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        1.0
+    );
+}
+
+#[test]
+fn each_thread_has_its_tape() {
+    std::thread::scope(|scope| {
+        for point in [1.0, 2.0, 3.0] {
+            scope.spawn(move || (0..200).for_each(|_| assert_eq!(gradient!(|x: f64| x * x, point), 2.0 * point)));
+        }
+    });
+}

@@ -1,0 +1,3 @@
+fn main() {
+    cotangent::gradient!(|x: &[f64]| x.to_vec(), &[1.0, 2.0]);
+}
