@@ -1,16 +1,20 @@
 //! The compiler behind cotangent's macros: tokens in, tokens out.
 
 pub mod analysis;
+mod audit;
 pub mod calls;
 mod derive;
 pub mod emit;
 pub mod ir;
+pub mod lower;
 pub mod optimise;
 pub mod pipeline;
 pub mod reverse;
 pub mod simplify;
 mod syntax;
 mod twin;
+mod types;
+pub mod unit;
 
 use proc_macro2::TokenStream;
 use quote::quote;

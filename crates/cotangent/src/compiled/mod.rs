@@ -1,6 +1,7 @@
 //! What the compiled tier's sweeps run on.
 
 mod arrays;
+pub mod audit;
 mod lanes;
 mod roots;
 mod workspace;

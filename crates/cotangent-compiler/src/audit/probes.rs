@@ -1,0 +1,121 @@
+//! Questions about names, which need no copy of the body.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::spelling::{raw, spell};
+use super::{question, slot};
+use crate::ir::Type;
+use crate::types::tree::{Body, MethodClaim, TypeId};
+use crate::types::{Head, Ty, Types};
+use crate::unit::Assumption;
+
+/// Each is something with a method `cotangent_agrees`, and the answer that it should give. The key drops repeats.
+#[derive(Default)]
+struct Probes(BTreeMap<String, (TokenStream, &'static str)>);
+
+impl Probes {
+    fn expect(&mut self, answer: &'static str, subject: TokenStream) {
+        self.0.insert(subject.to_string(), (subject, answer));
+    }
+
+    fn same(&mut self, found: TokenStream, meant: TokenStream) {
+        self.expect("Yes", quote!(cotangent_audit::Pair(#found, #meant)));
+    }
+
+    fn type_name(&mut self, (assumption, count): &(Assumption, usize)) {
+        let arguments = vec![quote!(()); *count];
+        if let Some([written, meant]) = paths(assumption) {
+            let ty = |path| if *count == 0 { path } else { quote!(#path<#(#arguments),*>) };
+            let [written, meant] = [ty(written), ty(meant)];
+            self.same(quote!(cotangent_audit::slot::<#written>()), quote!(cotangent_audit::slot::<#meant>()));
+        }
+    }
+
+    /// Calls the method where a decoy is the last that rustc would try before the one that was found. Any other
+    /// answer than the decoy's comes from a method that rustc prefers.
+    fn method(&mut self, types: &Types, body: &Body, claim: &MethodClaim) {
+        let (name, spelled) = (raw(&claim.name), |ty: &TypeId| spell(types, &body.types[ty.0]));
+        let arguments: Vec<TokenStream> =
+            claim.arguments.iter().map(|ty| spelled(ty).unwrap_or_else(|| quote!(fn()))).collect();
+        for (ty, passing) in &claim.searched {
+            let Some(owner) = spelled(ty) else { continue };
+            let value = match (passing, body.types[ty.0].head()) {
+                (0, Head::Slice) => continue,
+                (_, Head::Slice) => quote!((*cotangent_audit::any::<&mut #owner>())),
+                _ => quote!(cotangent_audit::any::<#owner>()),
+            };
+            let receiver = &[quote!(self), quote!(&self), quote!(&mut self)][*passing];
+            let head = quote!(fn #name(#receiver #(, _: #arguments)*) -> cotangent_audit::No);
+            let call = quote!({
+                trait CotangentDecoy { #head; }
+                impl CotangentDecoy for #owner { #head { cotangent_audit::No } }
+                #value.#name(#(cotangent_audit::any::<#arguments>()),*)
+            });
+            self.same(call, quote!(cotangent_audit::No));
+        }
+    }
+
+    fn finish(self) -> TokenStream {
+        let (subjects, answers): (Vec<_>, Vec<_>) = self.0.into_values().unzip();
+        let slots = (0..subjects.len()).map(slot);
+        question(&answers, quote!(move || { #(cotangent_audit::witness(#slots, (&#subjects).cotangent_agrees());)* }))
+    }
+}
+
+/// A path that starts with `::` needs no check.
+fn paths(Assumption { written, meant }: &Assumption) -> Option<[TokenStream; 2]> {
+    Some([written.parse().ok().filter(|_| !written.starts_with("::"))?, meant.parse().ok()?])
+}
+
+/// Arguments that make one of std's generic functions or variants a value.
+fn instance(path: &str) -> TokenStream {
+    match path.rsplit("::").next().unwrap_or_default() {
+        _ if path.contains("::primitive::") || path.contains("::Ordering::") => quote!(),
+        "from_fn" => quote!(::<(), 0, fn(::core::primitive::usize)>),
+        "Ok" | "Err" | "zip" => quote!(::<[(); 0], [(); 0]>),
+        _ => quote!(::<()>),
+    }
+}
+
+/// That the names of std's types are std's, and that no type of the unit has a `Drop` outside it.
+pub(super) fn of_types(types: &Types, used: &[Ty]) -> TokenStream {
+    let mut probes = Probes::default();
+    types.assumed.borrow().iter().for_each(|name| probes.type_name(name));
+    let users = used.iter().filter(|ty| matches!(ty.head(), Head::Adt(_)) && types.library_name(ty).is_none());
+    for ty in users.filter_map(|ty| spell(types, ty)) {
+        probes.expect("No", quote!(cotangent_audit::Destructor(cotangent_audit::slot::<#ty>())));
+    }
+    probes.finish()
+}
+
+pub(super) fn of_body(types: &Types, body: &Body) -> TokenStream {
+    let (mut probes, claims) = (Probes::default(), &body.claims);
+    claims.types.iter().for_each(|name| probes.type_name(name));
+    claims.methods.iter().for_each(|claim| probes.method(types, body, claim));
+    for assumption in &claims.values {
+        if let Some([written, meant]) = paths(assumption) {
+            let instance = instance(&assumption.meant);
+            probes.same(written, quote!(#meant #instance));
+        }
+    }
+    for (path, ty) in &claims.externals {
+        let (path, ty) = (path.parse::<TokenStream>().ok(), spell(types, &body.types[ty.0]));
+        probes.same(quote!(cotangent_audit::slot_of(&#path)), quote!(cotangent_audit::slot::<#ty>()));
+    }
+    for &is_repeated in &claims.vecs {
+        let count = is_repeated.then(|| quote!(; 1));
+        probes.same(quote!(vec![0f64 #count]), quote!(cotangent_audit::Vec::<::core::primitive::f64>::new()));
+    }
+    // A closure takes up room only if the name in it is a variable, and not a constant that the pattern compared with.
+    let variables = claims.refutable.iter().filter_map(|(name, ty)| {
+        let (name, ty) = (raw(name), &body.types[ty.0]);
+        let spelled = spell(types, ty)?;
+        let zero = if ty.as_scalar()? == Type::Bool { quote!(false) } else { quote!(0 as #spelled) };
+        Some(quote!((match #zero { #name => ::core::mem::size_of_val(&move || #name) != 0, _ => false })))
+    });
+    let probes = probes.finish();
+    quote!(::cotangent::__private::audit::all(&[#probes #(, #variables)*]))
+}

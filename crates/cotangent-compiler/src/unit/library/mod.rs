@@ -1,0 +1,73 @@
+//! The part of std that the compiler knows, as Rust that is checked and inlined like the user's.
+//!
+//! The other files here are not modules of this crate. They are in a dialect: references are not checked for
+//! mutability or lifetime, `*mut T` is a pointer into the heap, and these attributes mean something:
+//!
+//! - `#[intrinsic]`: lowering supplies the body;
+//! - `#[method]`: the body is an [`Op::Method`](crate::ir::Op::Method) of the same name;
+//! - `#[hidden]`: std has no such member, so only the library may call it;
+//! - `#[borrows]`: std takes `&mut self` where this takes `self`, so the receiver must be a temporary.
+
+mod select;
+
+use super::{Meaning, Namespace, Unit};
+
+const SOURCES: [&str; 5] = [
+    include_str!("basics.rs"),
+    include_str!("numbers.rs"),
+    include_str!("options.rs"),
+    include_str!("slices.rs"),
+    include_str!("iterators.rs"),
+];
+
+/// The items that users can name: their module, and whether they are in scope everywhere.
+const PUBLIC: &[(&str, bool, &[&str])] = &[
+    ("array", false, &["from_fn"]),
+    ("clone", true, &["Clone"]),
+    ("cmp", true, &["Ord", "PartialEq", "PartialOrd"]),
+    ("cmp", false, &["Ordering", "max", "min"]),
+    ("convert", true, &["From", "Into", "TryFrom", "TryInto"]),
+    ("cotangent", true, &["stop_gradient"]),
+    ("default", true, &["Default"]),
+    ("iter", true, &["Iterator", "IntoIterator"]),
+    ("iter", false, &["Product", "Sum", "once", "repeat", "repeat_n", "zip"]),
+    ("marker", true, &["Copy"]),
+    ("mem", false, &["replace", "swap", "take"]),
+    ("ops", true, &["Fn", "FnMut", "FnOnce"]),
+    ("ops", false, &["Add", "Sub", "Mul", "Div", "Rem", "Neg", "Not", "Index", "IndexMut", "Range"]),
+    ("ops", false, &["AddAssign", "SubAssign", "MulAssign", "DivAssign", "RemAssign"]),
+    ("option", true, &["Option"]),
+    ("option::Option", true, &["None", "Some"]),
+    ("result", true, &["Result"]),
+    ("result::Result", true, &["Err", "Ok"]),
+    ("vec", true, &["Vec"]),
+];
+
+/// The items of the library that these items may need.
+pub(super) fn items(users: &[syn::Item]) -> Vec<syn::Item> {
+    // Were the text not to parse, every function would be declined for want of it, and every test would fail.
+    syn::parse_file(&select::needed(&SOURCES, users)).map(|file| file.items).unwrap_or_default()
+}
+
+/// What a path that starts outside the unit means if it is std's, and the path that says so beyond doubt.
+pub(super) fn find(unit: &Unit, path: &[String], namespace: Namespace) -> Option<(Meaning, String)> {
+    let (name, modules) = path.split_last()?;
+    let &(module, is_everywhere, _) = PUBLIC.iter().find(|(.., names)| names.contains(&name.as_str()))?;
+    let is_there = match modules {
+        [] => is_everywhere,
+        [only] => only == module,
+        [root, only] => only == module && matches!(root.as_str(), "std" | "core" | "alloc"),
+        _ => false,
+    };
+    let module = match module {
+        "cotangent" => module.to_owned(),
+        "vec" => "cotangent::__private::audit".to_owned(),
+        _ => format!("core::{module}"),
+    };
+    Some((unit.in_library(name, namespace).filter(|_| is_there)?, format!("::{module}::{name}")))
+}
+
+/// A name that the library declares, with the lifetime that the IR wants of it.
+pub(crate) fn static_name(name: &str) -> Option<&'static str> {
+    SOURCES.iter().find_map(|source| source.find(name).map(|start| &source[start..start + name.len()]))
+}

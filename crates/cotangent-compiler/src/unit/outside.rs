@@ -1,0 +1,78 @@
+//! Finds the free functions that a unit calls and does not define.
+
+use std::collections::HashSet;
+
+use syn::visit::{self, Visit};
+use syn::{Expr, Pat};
+
+use super::names::segments;
+use super::{FunctionId, Meaning, Namespace, ScopeId, Unit, identifier};
+
+impl Unit {
+    pub(super) fn find_outside_callees(&self) -> Vec<syn::Path> {
+        let mut search = Search { unit: self, scope: ScopeId::ROOT, variables: HashSet::new(), found: Vec::new() };
+        for id in (0..self.functions.len()).map(FunctionId).filter(|&id| self.is_written(id)) {
+            if let (Some(body), None) = (&self[id].body, &self[id].doubt) {
+                search.scope = self[id].scope;
+                search.variables.clear();
+                search.visit_signature(&self[id].signature);
+                search.visit_block(body);
+            }
+        }
+        search.found
+    }
+
+    /// The position of a path among the [outside callees](Self::outside_callees).
+    pub(crate) fn outside_callee(&self, path: &[String]) -> Option<usize> {
+        self.outside.iter().position(|callee| segments(callee) == path)
+    }
+}
+
+struct Search<'a> {
+    unit: &'a Unit,
+    scope: ScopeId,
+    /// Every name bound so far, in scope or not: a function that is missed for that is merely not compiled.
+    variables: HashSet<String>,
+    found: Vec<syn::Path>,
+}
+
+impl Visit<'_> for Search<'_> {
+    fn visit_item(&mut self, _: &syn::Item) {}
+
+    fn visit_block(&mut self, block: &syn::Block) {
+        let outer = self.scope;
+        self.scope = self.unit.scope_of(block).unwrap_or(outer);
+        visit::visit_block(self, block);
+        self.scope = outer;
+    }
+
+    fn visit_local(&mut self, local: &syn::Local) {
+        local.init.iter().for_each(|init| self.visit_local_init(init));
+        self.visit_pat(&local.pat);
+    }
+
+    fn visit_pat(&mut self, pattern: &Pat) {
+        if let Pat::Ident(binding) = pattern {
+            self.variables.insert(identifier(&binding.ident));
+        }
+        visit::visit_pat(self, pattern);
+    }
+
+    fn visit_expr(&mut self, expr: &Expr) {
+        let Expr::Path(syn::ExprPath { qself: None, path, .. }) = expr else { return visit::visit_expr(self, expr) };
+        if path.get_ident().is_some_and(|name| name == "self" || self.variables.contains(&identifier(name))) {
+            return;
+        }
+        let Meaning::Outside(target) = self.unit.resolve_path(self.scope, path, Namespace::Value).meaning else {
+            return;
+        };
+        let is_std = target.iter().take(2).any(|root| matches!(root.as_str(), "std" | "core" | "alloc"));
+        let has_type = target.iter().any(|segment| segment.starts_with(char::is_uppercase));
+        if is_std || has_type || self.found.iter().any(|found| segments(found) == target) {
+            return;
+        }
+        // The user's own tokens resolve as the user's call does, and errors point at them.
+        let is_as_written = segments(path) == target && path.segments.iter().all(|each| each.arguments.is_none());
+        self.found.extend(if is_as_written { Some(path.clone()) } else { syn::parse_str(&target.join("::")).ok() });
+    }
+}
