@@ -30,3 +30,7 @@ pub mod __private {
     };
     pub use cotangent_macros::resolve_traits;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/derivatives.md")]
+struct Derivatives;

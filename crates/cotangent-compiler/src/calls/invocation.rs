@@ -114,6 +114,17 @@ impl<'a> Invocation<'a> {
             true => located(quote!(#private::Active(#passed).input()), *span),
             false => quote!(#private::Constant(#passed).input()),
         });
+        // The closure as the user wrote it settles the types of captured literals, which no probe can.
+        let as_written = match &self.call.function {
+            Function::Closure(ExprClosure { inputs, output, body, .. }) => {
+                let (parameters, lints) = (inputs.iter(), without_clippy());
+                quote!(#lints if false {
+                    let _ = || #output { #(let #parameters = #names;)* #body };
+                    ::core::unreachable!()
+                })
+            }
+            Function::Path(_) => quote!(),
+        };
         let companions = companions.map(|companion| match self.call.kind {
             super::Kind::GradientInto => quote!(&mut *#companion),
             _ => quote!(&#companion),
@@ -121,6 +132,7 @@ impl<'a> Invocation<'a> {
         quote! {
             match (#arguments, #(#companions,)*) {
                 ((#(#names,)*), #(#companion_names,)*) => {
+                    #as_written
                     use #private::probes::*;
                     let (#(#names,)*) = { #passed };
                     #(let mut #names = #checked;)*

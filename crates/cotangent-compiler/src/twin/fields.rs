@@ -10,6 +10,7 @@ use super::Rewriter;
 use super::blocks::is_open;
 use super::constants::{base, parent, variable};
 use super::paths::Named;
+use super::scope::Binding;
 use super::types::{last_name, prefix, without_arguments};
 use crate::syntax::names::{FLOAT_METHODS, text};
 use crate::syntax::private;
@@ -35,7 +36,7 @@ pub struct Sink {
 impl Sink {
     pub fn pass(&self, value: impl ToTokens) -> Expr {
         let mode = &self.mode;
-        Expr::Verbatim(quote!(__sink.pass::<#mode, _>(#value)))
+        Expr::Verbatim(quote!(__sink.pass(#value).unless_owned_plain().in_mode::<#mode>().owned()))
     }
 
     pub fn around(&self, store: impl ToTokens) -> Expr {
@@ -80,7 +81,8 @@ impl Rewriter {
         let is_number = match value {
             Expr::MethodCall(call) => FLOAT_METHODS.has(&call.method),
             Expr::Binary(_) | Expr::Unary(_) | Expr::Cast(_) | Expr::Lit(_) => true,
-            _ => matches!(base(value), Expr::Path(_)),
+            _ => variable(base(value))
+                .is_some_and(|name| self.binding(name).is_some_and(|binding| binding != Binding::Open)),
         };
         let field = std::iter::successors(Some(place), |place| parent(place)).find_map(|place| match place {
             Expr::Field(field) => Some(field),

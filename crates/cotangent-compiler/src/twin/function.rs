@@ -138,7 +138,7 @@ impl Rewriter {
         let (private, mode) = (private(), &self.mode);
         match passing(ty) {
             "shared" => quote!(&*#private::Lowering(#name).unless_plain().in_mode::<#mode>().borrowed()),
-            "owned" => self.lowered(name),
+            "owned" => quote!(#private::Lowering(#name).unless_owned_plain().in_mode::<#mode>().owned()),
             _ => quote!(#name),
         }
     }

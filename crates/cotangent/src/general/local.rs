@@ -11,7 +11,10 @@ macro_rules! local {
             #[cfg(feature = "std")]
             {
                 std::thread_local!(static STATE: core::cell::RefCell<$State> = const { core::cell::RefCell::new($initial) });
-                STATE.with(#[inline(always)] |state| action(&mut state.borrow_mut()))
+                // `LocalKey::with` is not inlined once it holds `action`, which slows the tape by half.
+                let state = STATE.with(core::ptr::from_ref);
+                // SAFETY: the state lives until this thread runs its destructors, which it cannot start during this call.
+                action(&mut unsafe { &*state }.borrow_mut())
             }
             #[cfg(not(feature = "std"))]
             {

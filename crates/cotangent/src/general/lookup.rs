@@ -75,7 +75,7 @@ macro_rules! __twin_argument {
         $plain
     };
     ($M:ty, (no_derivative owned) [$form:ident $twin:expr $(, $plain:expr)? $(; $($check:tt)*)?]) => {
-        $crate::__private::Lowering($twin).in_mode::<$M>().owned()
+        $crate::__private::Lowering($twin).unless_owned_plain().in_mode::<$M>().owned()
     };
     ($M:ty, (no_derivative shared) [$form:ident $twin:expr $(, $plain:expr)? $(; $($check:tt)*)?]) => {
         &*$crate::__private::Lowering(&*$twin).unless_plain().in_mode::<$M>().borrowed()

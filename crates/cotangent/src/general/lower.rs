@@ -76,12 +76,25 @@ impl<T> Lowering<T> {
 impl<'a, T: Twinned + ?Sized> Lowering<&'a T> {
     /// Plain data needs no copy. Only plain data has a twin.
     #[inline(always)]
-    pub fn unless_plain(self) -> Lowering<AlreadyPlain<'a, T>> {
-        Lowering(AlreadyPlain(self.0))
+    pub fn unless_plain(self) -> AlreadyPlain<&'a T> {
+        AlreadyPlain(self.0)
+    }
+}
+
+impl<T: Twinned> Lowering<T> {
+    /// A copy of plain data would no longer share what it points to.
+    #[inline(always)]
+    pub fn unless_owned_plain(self) -> AlreadyPlain<T> {
+        AlreadyPlain(self.0)
     }
 }
 
 pub trait MaybeTwin: Sized {
+    #[inline(always)]
+    fn unless_owned_plain(self) -> Self {
+        self
+    }
+
     #[inline(always)]
     fn unless_plain(self) -> Self {
         self
@@ -90,12 +103,25 @@ pub trait MaybeTwin: Sized {
 
 impl<T> MaybeTwin for Lowering<T> {}
 
-pub struct AlreadyPlain<'a, T: ?Sized>(&'a T);
+/// Takes the remaining steps of a [`Lowering`] without doing anything.
+pub struct AlreadyPlain<T>(T);
 
-impl<'a, T: ?Sized, M> Lowered<AlreadyPlain<'a, T>, M> {
+impl<T> MaybeTwin for AlreadyPlain<T> {}
+
+impl<T> AlreadyPlain<T> {
     #[inline(always)]
-    pub fn borrowed(self) -> &'a T {
-        self.0.0
+    pub fn in_mode<M>(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    pub fn owned(self) -> T {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn borrowed(self) -> T {
+        self.0
     }
 }
 
@@ -179,15 +205,15 @@ impl<const FIELD: u64, T: ?Sized> Uncut for FieldOf<FIELD, T> {}
 
 impl Cutting {
     #[inline(always)]
-    pub fn pass<M: Mode, T: Lower<M>>(self, value: T) -> T::Plain {
-        lower(&value)
+    pub fn pass<T>(self, value: T) -> Lowering<T> {
+        Lowering(value)
     }
 }
 
 impl Keeping {
     #[inline(always)]
-    pub fn pass<M, T>(self, value: T) -> T {
-        value
+    pub fn pass<T>(self, value: T) -> AlreadyPlain<T> {
+        AlreadyPlain(value)
     }
 }
 

@@ -153,19 +153,34 @@ fn swap_with_spare<T: 'static>(buffer: &mut Vec<T>) {
 
 /// Records a number with these partial derivatives by these operands.
 #[inline(always)]
-pub(super) fn record<M: Mode>([a, b]: [Slot; 2], partials: [Num<f64, M>; 2]) -> Slot {
+pub(super) fn record<M: Mode>([a, b]: [Slot; 2], [by_a, by_b]: [Num<f64, M>; 2]) -> Slot {
+    record_node(a, b, by_a, by_b)
+}
+
+/// Inlining this is no faster, and slow to compile. Its arguments fit in registers, and it usually calls nothing.
+#[inline(never)]
+fn record_node<M: Mode>(a: Slot, b: Slot, by_a: Num<f64, M>, by_b: Num<f64, M>) -> Slot {
     if a.or(b).is_none() {
         return Slot::NONE;
     }
-    with_tape(|tape: &mut Tape<M>| {
-        let node = Node { operands: [a.index(), b.index()], partials };
-        if a.or(b).tag() != tape.tag {
-            foreign_number();
-        }
+    let node = Node { operands: [a.index(), b.index()], partials: [by_a, by_b] };
+    let recorded = with_tape(|tape: &mut Tape<M>| {
         let slot = tape.next_slot();
-        if tape.nodes.len() == tape.nodes.capacity() {
-            tape.grow(1);
-        }
+        (a.or(b).tag() == tape.tag && tape.nodes.len() < tape.nodes.capacity()).then(|| {
+            tape.nodes.push(node);
+            slot
+        })
+    });
+    recorded.unwrap_or_else(|| record_after_growing(a, b, by_a, by_b))
+}
+
+#[cold]
+#[inline(never)]
+fn record_after_growing<M: Mode>(a: Slot, b: Slot, by_a: Num<f64, M>, by_b: Num<f64, M>) -> Slot {
+    with_tape(|tape: &mut Tape<M>| {
+        let node = Node { operands: [tape.index_of(a), tape.index_of(b)], partials: [by_a, by_b] };
+        tape.grow(1);
+        let slot = tape.next_slot();
         tape.nodes.push(node);
         slot
     })

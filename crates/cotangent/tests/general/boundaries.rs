@@ -131,3 +131,18 @@ fn fields_and_methods_without_derivatives() {
     }
     assert_eq!(gradient!(function, 2.0), 6.0 + 2.0 + 12.0);
 }
+
+#[test]
+fn a_shared_counter_stays_shared_in_a_cut_field() {
+    use std::{cell::Cell, rc::Rc};
+    #[derive(Differentiable)]
+    struct Counted(f64, #[no_derivative] Rc<Cell<u8>>);
+    #[differentiable]
+    fn function(x: f64) -> f64 {
+        let calls = Rc::new(Cell::new(1));
+        let counted = Counted(x, calls.clone());
+        counted.1.set(3);
+        counted.0 * f64::from(calls.get())
+    }
+    assert_eq!(gradient!(function, 1.0), 3.0);
+}

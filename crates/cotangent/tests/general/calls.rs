@@ -67,6 +67,12 @@ fn captures_are_constants_however_they_are_used() {
 }
 
 #[test]
+fn a_captured_literal_needs_no_suffix() {
+    let data = [1.0, 2.0].to_vec();
+    assert_eq!(gradient!(|w: f64| data.iter().map(|x| (w * x - 1.0).powi(2)).sum::<f64>(), 1.0), 4.0);
+}
+
+#[test]
 fn side_effects_on_captures_happen_once() {
     let (mut calls, mut data) = (0, vec![1.0_f64]);
     let slope = gradient!(
