@@ -6,6 +6,7 @@ pub mod calls;
 mod derive;
 pub mod emit;
 pub mod ir;
+mod link;
 pub mod lower;
 pub mod optimise;
 pub mod pipeline;
@@ -20,6 +21,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
 
+pub use link::link;
 use syntax::{Marking, Options};
 pub use twin::resolve_traits;
 
@@ -55,7 +57,16 @@ pub fn derive_differentiable(input: TokenStream) -> TokenStream {
 
 /// `gradient!` and the other macros that ask for a derivative.
 pub fn call(kind: calls::Kind, input: TokenStream) -> TokenStream {
-    calls::expand(kind, input).unwrap_or_else(|error| {
+    expression(calls::expand(kind, input))
+}
+
+/// `explain!`.
+pub fn explain(input: TokenStream) -> TokenStream {
+    expression(link::explain(input))
+}
+
+fn expression(expansion: syn::Result<TokenStream>) -> TokenStream {
+    expansion.unwrap_or_else(|error| {
         let error = error.into_compile_error();
         quote!({ #error })
     })

@@ -63,3 +63,14 @@ pub fn pushforward(input: TokenStream) -> TokenStream {
 pub fn derivative(input: TokenStream) -> TokenStream {
     cotangent_compiler::call(Kind::Derivative, input.into()).into()
 }
+
+#[proc_macro]
+pub fn explain(input: TokenStream) -> TokenStream {
+    cotangent_compiler::explain(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn link(input: TokenStream) -> TokenStream {
+    cotangent_compiler::link(input.into()).into()
+}

@@ -13,6 +13,7 @@ mod tangent;
 
 #[doc(hidden)]
 pub use __stop_gradient as stop_gradient;
+pub use compiled::{Explanation, Tier};
 pub use general::stop_gradient;
 pub use macros::*;
 pub use tangent::{Differentiable, NoTangent, Tangent, TangentVector};
@@ -25,10 +26,10 @@ pub mod __private {
     pub use crate::scalar::*;
     pub use crate::tangent::*;
     pub use crate::{
-        __delegated as delegated, __lifted as lifted, __plain_argument as plain_argument,
-        __twin_argument as twin_argument, __unannotated as unannotated,
+        __ask_signatures as ask_signatures, __delegated as delegated, __lifted as lifted,
+        __plain_argument as plain_argument, __twin_argument as twin_argument, __unannotated as unannotated,
     };
-    pub use cotangent_macros::resolve_traits;
+    pub use cotangent_macros::{link, resolve_traits};
 }
 
 #[cfg(doctest)]

@@ -156,3 +156,18 @@ pub use cotangent_macros::pushforward;
 /// assert_eq!([1.0, 2.0].map(derivative!(|t: f64| t.powi(3))), [3.0, 12.0]);
 /// ```
 pub use cotangent_macros::derivative;
+/// Tells how a function or a method is differentiated: by which tier, why, and with what code.
+///
+/// It takes the path of something `#[differentiable]`, and gives an [`Explanation`].
+///
+/// ```
+/// use cotangent::{differentiable, explain};
+///
+/// #[differentiable]
+/// fn twice(f: &dyn Fn(f64) -> f64, x: f64) -> f64 {
+///     f(f(x))
+/// }
+///
+/// assert!(explain!(twice).to_string().contains("dyn"));
+/// ```
+pub use cotangent_macros::explain;

@@ -183,8 +183,7 @@ impl<'f> Aliases<'f> {
 
     fn target(&mut self, node: usize, bank: Bank) -> usize {
         let (root, fresh) = (self.find(node), self.fresh());
-        let slot = Bank::ALL.iter().position(|&each| each == bank).unwrap_or_default();
-        *self.contents.entry(root).or_default()[slot].get_or_insert(fresh)
+        *self.contents.entry(root).or_default()[bank.index()].get_or_insert(fresh)
     }
 
     fn find(&mut self, mut node: usize) -> usize {

@@ -5,6 +5,7 @@ mod invocation;
 mod model;
 mod reverse;
 
+pub(crate) use invocation::Input;
 pub use model::{Argument, Call, Function, Kind};
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -1,10 +1,11 @@
 //! `gradient!`, `value_and_gradient!`, `gradient_into!` and `pullback!`.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::invocation::{Input, Invocation, hidden, one_or_tuple};
 use super::model::{Call, Kind};
+use crate::link::direct_gradient;
 use crate::syntax::{generated, located, private};
 
 /// Runs the function on a fresh tape, and leaves `__recording` and `__output`.
@@ -41,7 +42,7 @@ pub fn gradient(call: &Call) -> TokenStream {
     };
     let span = generated(call.function.span());
     let split = located(quote!(#private::split::<#private::Taped, _, _>(__output)), span);
-    invocation.with_inputs(quote! {
+    let taped = quote! {
         #record
         let (__form, __parts) = #split;
         let __result = match __parts {
@@ -57,6 +58,19 @@ pub fn gradient(call: &Call) -> TokenStream {
         };
         #write_back
         __form.outcome(__result)
+    };
+    let name = |position: usize| format_ident!("__gradient{position}");
+    let active = (0..invocation.inputs.len()).filter(|&position| invocation.inputs[position].is_active);
+    let gathered = one_or_tuple(&active.map(name).collect::<Vec<_>>());
+    let bind = |position: usize| {
+        let (name, gradient) = (name(position), read(&invocation.inputs[position]));
+        quote!(let #name = #gradient;)
+    };
+    let direct =
+        direct_gradient(&call.function, &invocation.inputs, bind, quote!(let __gradients = #gathered; #result));
+    invocation.with_inputs(match direct {
+        Some(direct) => quote!(if let ::core::option::Option::Some(__result) = #direct { __result } else { #taped }),
+        None => taped,
     })
 }
 

@@ -8,6 +8,7 @@ use syn::spanned::Spanned;
 use super::model::{Field, Kind, Model};
 use super::tangent;
 use super::twin::Twin;
+use crate::link::boundary_impls;
 use crate::syntax::{generated, private, substitute};
 use crate::twin::{mode_parameter, with_mode};
 
@@ -25,7 +26,7 @@ pub fn expand(twin: &Twin) -> TokenStream {
         let (pattern, built) = (variant.pattern(quote!(Self)), twin.build(index, |field, ty| lift(model, field, ty)));
         quote!(#pattern => #built,)
     });
-    let (tangent, lower) = (tangent::methods(model), lower(twin));
+    let (tangent, lower, boundary) = (tangent::methods(model), lower(twin), boundary(twin));
     let subject = if model.variants.is_empty() { quote!(*self) } else { quote!(self) };
     quote! {
         #[doc(hidden)]
@@ -43,7 +44,26 @@ pub fn expand(twin: &Twin) -> TokenStream {
         #[doc(hidden)]
         impl #generics #private::Liftable for #name #arguments #differentiable {}
         #lower
+        #boundary
     }
+}
+
+/// The compiled tier takes structs as arguments and results, if they have fields and no generics.
+fn boundary(twin: &Twin) -> Option<TokenStream> {
+    let (model, name) = (twin.model, &twin.model.input.ident);
+    let impls = |ty: TokenStream, generics, types: Vec<TokenStream>| {
+        let fields = model.fields().zip(types).map(|(field, ty)| (&field.member, ty, field.kind != Kind::NoDerivative));
+        boundary_impls(name, &ty, generics, &fields.collect::<Vec<_>>())
+    };
+    (!model.is_enum() && !twin.has_marker() && model.input.generics.params.is_empty()).then(|| {
+        let plain = impls(
+            quote!(#name),
+            &model.input.generics,
+            model.fields().map(|field| field.ty.to_token_stream()).collect(),
+        );
+        let twin = impls(twin.ty(), &twin.generics, twin.types[0].clone());
+        quote!(#plain #twin)
+    })
 }
 
 fn conversion(model: &Model, field: &Field, twin: &TokenStream) -> TokenStream {

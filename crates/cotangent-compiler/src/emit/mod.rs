@@ -11,6 +11,7 @@ use std::collections::HashMap;
 
 use crate::ir::{Access, Callee, Function, Module, Space, Sweep, Type, Value};
 use expressions::Expression;
+pub use statements::from_cell;
 use windows::Windows;
 
 /// Writes the sweeps of one module.

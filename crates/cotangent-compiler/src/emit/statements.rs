@@ -195,7 +195,7 @@ impl Writer<'_, '_> {
     }
 }
 
-fn from_cell(cell: &str, ty: Type) -> String {
+pub fn from_cell(cell: &str, ty: Type) -> String {
     match ty {
         Type::Bool => format!("{cell} != 0"),
         Type::Int(_) | Type::Pointer(..) => format!("{cell} as {}", type_name(ty)),

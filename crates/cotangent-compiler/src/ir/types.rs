@@ -142,6 +142,11 @@ impl Int {
 impl Bank {
     pub const ALL: [Self; 3] = [Self::Float(Width::F64), Self::Float(Width::F32), Self::Word];
 
+    /// Its position in [`Bank::ALL`].
+    pub fn index(self) -> usize {
+        Self::ALL.iter().position(|&each| each == self).unwrap_or_default()
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Float(width) => width.name(),

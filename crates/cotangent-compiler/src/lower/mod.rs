@@ -101,6 +101,18 @@ pub fn foreign_signature(written: &syn::Signature) -> Result<Signature, Decline>
     Ok(Shared::new(&types).interface(&signature.parameters, &signature.result, written.ident.span())?.signature)
 }
 
+/// How a caller in another unit calls functions with these signatures, where it can.
+pub fn foreign_signatures(unit: &Unit, callees: &[Option<(u64, syn::Signature)>]) -> Vec<Option<crate::ir::Signature>> {
+    let types = Types::new(unit, callees);
+    let mut shared = Shared::new(&types);
+    let flattened = |index: usize| {
+        let signature = types.foreign_signature(index).ok()?;
+        let interface = shared.interface(&signature.parameters, &signature.result, proc_macro2::Span::call_site());
+        Some(interface.ok()?.signature)
+    };
+    (0..callees.len()).map(flattened).collect()
+}
+
 /// The instance that an item is.
 fn entry(shared: &mut Shared, id: FunctionId) -> Sure<usize> {
     let function = &shared.types.unit[id];

@@ -33,7 +33,10 @@ impl Lowering<'_, '_> {
                 layout.fields().map(|field| (field.first_scalar, &*field.layout)).collect()
             }
             _ => {
-                return decline(span, "dropping the derivative of floats that can still be written to is not supported");
+                return decline(
+                    span,
+                    "dropping the derivative of floats that can still be written to is not supported",
+                );
             }
         };
         for (start, part) in parts {

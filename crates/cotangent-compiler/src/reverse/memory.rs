@@ -33,6 +33,11 @@ pub struct Memory<'a> {
 }
 
 impl Site {
+    /// The position before which its cell cannot have been touched.
+    fn start(&self) -> usize {
+        if self.is_fresh { self.born } else { 0 }
+    }
+
     /// A new allocation is not reached through an older pointer.
     fn may_be_hit_by(&self, write: &Site) -> bool {
         !write.is_fresh || if self.is_fresh { self.born == write.born } else { self.born >= write.born }
@@ -70,7 +75,7 @@ impl<'a> Memory<'a> {
         for write in writes.all() {
             if !memory.is_lent(write) && memory.earlier(&reads, write).next().is_some() {
                 let (loops, end) = memory.overwrites.entry(write.class).or_default();
-                (*loops, *end) = (write.place.loops.max(*loops), outline.horizon(0, write.place).max(*end));
+                (*loops, *end) = (write.place.loops.max(*loops), outline.horizon(write.start(), write.place).max(*end));
             }
         }
         memory.writes = writes;
@@ -123,9 +128,8 @@ impl<'a> Memory<'a> {
 
     /// The sites that may touch the cell of `write` before it does.
     fn earlier<'s>(&self, sites: &'s Sites, write: &'s Site) -> impl Iterator<Item = &'s Site> + use<'s> {
-        let start = if write.is_fresh { write.born } else { 0 };
-        let end = self.outline.horizon(start, write.place);
-        sites.between(write.class, start, end).filter(|site| site.may_be_hit_by(write))
+        let end = self.outline.horizon(write.start(), write.place);
+        sites.between(write.class, write.start(), end).filter(|site| site.may_be_hit_by(write))
     }
 
     fn sites(&self, instruction: &Instruction) -> Vec<Site> {

@@ -10,6 +10,7 @@ use super::scope::Binding;
 use super::types::float;
 use super::unit::Member;
 use super::{Rewriter, mode_parameter, named_macro};
+use crate::link;
 use crate::syntax::names::FLOAT_METHODS;
 use crate::syntax::{Marking, cfgs, generated, inherited, marking, mentions, private};
 
@@ -162,6 +163,7 @@ pub fn expand(function: &ItemFn, member: &Member, mut rewriter: Rewriter) -> syn
         return Ok(named_macro(name, key, vis, &cfgs, calling_arms(sig, None)));
     }
     let (mut twin, body) = rewriter.function(sig, block, Callers::Informed);
+    let join = link::join(key, sig, &twin);
     twin.ident = format_ident!("call");
     twin.inputs.insert(0, parse_quote!(self));
     let attributes = inherited(attrs);
@@ -185,7 +187,7 @@ pub fn expand(function: &ItemFn, member: &Member, mut rewriter: Rewriter) -> syn
         }
         impl<#mode: #private::Mode> __Twin<#mode> {
             #(#attributes)*
-            pub #twin { #body }
+            pub #twin { #join #body }
         }
     });
     let callee = named_macro(name, key, vis, &cfgs, arms(sig, member));
@@ -212,8 +214,10 @@ fn arms(signature: &Signature, member: &Member) -> TokenStream {
         false => quote!(passed),
     });
     let (names, calls) = (argument_names(signature), calling_arms(signature, Some(twin)));
+    let compiled = link::function_arms(signature, key);
     quote! {
         #calls
+        #compiled
         (inputs #($#names:expr),*) => { (#(#private::Argument($#names).#passed(),)*) };
     }
 }

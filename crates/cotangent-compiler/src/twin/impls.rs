@@ -11,6 +11,7 @@ use super::function::{Callers, is_nameable, name_parameters, refusal, typed_para
 use super::types::{last_name, without_arguments};
 use super::unit::Member;
 use super::{Rewriter, named_macro, with_mode};
+use crate::link;
 use crate::syntax::names::{DELEGATED_TRAITS, FLOATLESS_TYPES, FLOATS, STD_TRAITS};
 use crate::syntax::{Marking, cfgs, generated, inherited, marking, mentions, private, respanned, substitute};
 
@@ -70,7 +71,7 @@ pub fn expand(item: &ItemImpl, member: &Member, mut rewriter: Rewriter) -> syn::
         let path = rewriter.flavoured(|flavour| flavour.direct = direct, |this| this.trait_path(path));
         quote!(#path for)
     });
-    let members = item.items.iter().map(|inner| rewriter.impl_item(inner, item, member, overrides.is_some()));
+    let members = (0..item.items.len()).map(|position| rewriter.impl_item(position, item, member, overrides.is_some()));
     let members = members.collect::<syn::Result<Vec<_>>>()?;
     let (attributes, unsafety, bounds) = (inherited(&item.attrs), &item.unsafety, &generics.where_clause);
     let mut twin =
@@ -113,12 +114,12 @@ fn fixes_floats(item: &ItemImpl) -> bool {
 impl Rewriter {
     fn impl_item(
         &mut self,
-        inner: &ImplItem,
+        position: usize,
         item: &ItemImpl,
         member: &Member,
         renames: bool,
     ) -> syn::Result<TokenStream> {
-        Ok(match inner {
+        Ok(match &item.items[position] {
             ImplItem::Fn(method) => {
                 let is_cut = match marking(&method.attrs)? {
                     Marking::Unmarked if method.sig.asyncness.is_some() && item.trait_.is_none() => {
@@ -139,8 +140,10 @@ impl Rewriter {
                 let (name, original) = (&method.sig.ident, &item.self_ty);
                 let is_concrete = item.trait_.is_none() && item.generics.params.is_empty() && is_nameable(&method.sig);
                 let mention = is_concrete.then(|| quote!(let _ = <#original>::#name;));
+                let key = (is_concrete && !is_cut).then(|| link::method_key(member.key, position));
+                let join = key.and_then(|key| link::join(key, &method.sig, &signature));
                 let (attributes, visibility) = (inherited(&method.attrs), respanned(&method.vis));
-                quote!(#(#attributes)* #visibility #signature { #mention #body })
+                quote!(#(#attributes)* #visibility #signature { #mention #join #body })
             }
             ImplItem::Type(alias) => {
                 let mut twin = alias.clone();

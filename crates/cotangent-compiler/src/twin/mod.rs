@@ -27,9 +27,10 @@ use quote::{ToTokens, quote};
 use syn::{Attribute, GenericParam, Generics, parse_quote};
 
 pub use fields::field_key;
+pub use function::is_nameable;
 pub use lookups::{named_macro, resolve_traits};
 pub use types::probe;
-pub use unit::{expand_items, expand_marked};
+pub use unit::{Member, expand_items, expand_marked};
 
 use crate::syntax::{Key, private};
 use constants::Captures;

@@ -75,7 +75,7 @@ fn expand_together(items: Vec<Item>, options: Options, scope: &Scope) -> TokenSt
 
 /// Every unit passes through here. Each item comes out as it went in, followed by what it gains.
 fn expand_unit(members: &[Member], scope: &Scope) -> TokenStream {
-    members.iter().map(|member| expand_member(member, scope)).collect()
+    members.iter().map(|member| expand_member(member, scope)).chain([crate::link::start(members)]).collect()
 }
 
 fn expand_member(member: &Member, scope: &Scope) -> TokenStream {

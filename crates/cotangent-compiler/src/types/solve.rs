@@ -169,8 +169,10 @@ impl<'a> Inference<'a> {
                     output
                 }
                 None => {
-                    return self
-                        .select(&Bound { arguments: vec![subject, bound.arguments[1].clone()], ..bound.clone() }, span);
+                    return self.select(
+                        &Bound { arguments: vec![subject, bound.arguments[1].clone()], ..bound.clone() },
+                        span,
+                    );
                 }
             },
             "Unsigned" if let Head::Scalar(Type::Int(int)) = subject.head() => {

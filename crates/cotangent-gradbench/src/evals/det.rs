@@ -31,7 +31,7 @@ pub fn evaluate(request: &Request) -> Outcome {
     }
 }
 
-#[differentiable]
+#[differentiable(compiled)]
 mod kernel {
     pub fn determinant(a: &[f64], order: usize) -> f64 {
         minor(a, order, order, (1 << order) - 1)

@@ -65,7 +65,7 @@ fn constant(dimensions: usize, components: usize, points: usize, m: f64, gamma: 
     components as f64 * wishart - points as f64 * d / 2.0 * TAU.ln()
 }
 
-#[differentiable]
+#[differentiable(compiled)]
 mod kernel {
     /// Points are taken this many at a time, and the loop over them is the innermost.
     const GROUP: usize = 32;

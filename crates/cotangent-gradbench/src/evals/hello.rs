@@ -13,7 +13,7 @@ pub fn evaluate(request: &Request) -> Outcome {
     }
 }
 
-#[differentiable]
+#[differentiable(compiled)]
 fn square(x: f64) -> f64 {
     x * x
 }

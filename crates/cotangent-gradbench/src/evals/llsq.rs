@@ -29,7 +29,7 @@ pub fn evaluate(request: &Request) -> Outcome {
     }
 }
 
-#[differentiable]
+#[differentiable(compiled)]
 mod kernel {
     pub fn misfit(coefficients: &[f64], samples: usize) -> f64 {
         let mut total = 0.0;

@@ -27,7 +27,7 @@ pub fn evaluate(request: &Request) -> Outcome {
     }
 }
 
-#[differentiable]
+#[differentiable(compiled)]
 fn log_sum_exp(x: &[f64]) -> f64 {
     let mut top = x[0];
     for &term in x {

@@ -28,7 +28,7 @@ pub fn evaluate(request: &Request) -> Outcome {
     }
 }
 
-#[differentiable]
+#[differentiable(compiled)]
 mod kernel {
     pub fn last(rates: &[f64], steps: usize) -> f64 {
         solve(rates, steps)[rates.len() - 1]

@@ -2,15 +2,37 @@
 
 mod arrays;
 pub mod audit;
+mod boundary;
+mod explain;
 mod lanes;
+mod link;
 mod roots;
 mod workspace;
 
+pub use explain::{Explanation, Tier};
+
+/// What the code around sweeps needs: twins, call macros and the derive.
+pub mod bridge {
+    pub use super::boundary::{
+        Argument, Fields, Given, Intake, Join, Offer, Outlet, Returned, Shape, Wanted, gradient,
+    };
+    pub use super::link::{absent, callee, constant_as};
+
+    /// The fall-backs for types that cannot cross, without their names.
+    pub mod probes {
+        pub use super::super::boundary::{Refusing as _, Unjoinable as _, Unreadable as _};
+    }
+}
+
 /// All that is in scope in a module of sweeps.
 pub mod sweeps {
-    pub use super::arrays::{Borrowed, Sink, Source, Store, Window, WordCells, check_index, independent, offset};
+    pub use super::arrays::{Sink, Source, Store, Window, WordCells, check_index, independent, offset};
+    pub use super::boundary::{Call, Crossing, Entry, Given, Session, Shape};
+    pub use super::explain::{Explanation, explanation};
     pub use super::lanes::{Lanes, with_vector_unit};
+    pub use super::link::{Asked, Sweeps, callee};
     pub use super::roots::{Heap, Root};
     pub use super::workspace::Workspace;
+    pub use crate::general::Registered;
     pub use crate::scalar::{Mode, Num, constant, convert, partials, times, value};
 }

@@ -4,13 +4,13 @@
 
 use alloc::vec::Vec;
 use core::cell::Cell;
+use core::ops::Range;
 
 use crate::scalar::{Mode, Num, Real, constant, convert, times};
 
 /// How many cells the iterations of a sum may take before they are reversed. A batch stays in the first-level cache.
 const BATCH: usize = 2048;
 
-#[derive(Clone)]
 pub struct Workspace<M: Mode> {
     pub f64: Floats<f64, M>,
     pub f32: Floats<f32, M>,
@@ -19,7 +19,6 @@ pub struct Workspace<M: Mode> {
     sums: Vec<Sum>,
 }
 
-#[derive(Clone)]
 pub struct Floats<F: Real, M: Mode> {
     values: Stack<Num<F, M>>,
     shadows: Stack<Num<F, M>>,
@@ -28,18 +27,23 @@ pub struct Floats<F: Real, M: Mode> {
     copies: Vec<((usize, usize), usize)>,
 }
 
-#[derive(Clone)]
 pub struct Words {
     values: Stack<u64>,
     pub tape: Stack<u64>,
 }
 
 /// Cells above the height keep their contents, and are used again.
-#[derive(Clone)]
 pub struct Stack<T: Copy> {
     cells: Vec<Cell<T>>,
     height: usize,
     blank: T,
+}
+
+/// The heights of the three heaps and of the three tapes.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    heaps: [usize; 3],
+    tapes: [usize; 3],
 }
 
 #[derive(Clone, Copy)]
@@ -99,6 +103,19 @@ impl<T: Copy> Stack<T> {
     pub fn restore<const N: usize>(&mut self) -> [T; N] {
         let start = self.release(N);
         self.cells[start..].first_chunk().expect("the cells were saved").each_ref().map(Cell::get)
+    }
+
+    /// Pushes a copy of some cells.
+    fn back_up(&mut self, range: Range<usize>) {
+        let start = self.reserve(range.len());
+        let (below, copy) = self.cells.split_at_mut(start);
+        copy[..range.len()].clone_from_slice(&below[range]);
+    }
+
+    fn put_back(&mut self, range: Range<usize>) {
+        let start = self.release(range.len());
+        let (below, copy) = self.cells.split_at_mut(start);
+        below[range.clone()].clone_from_slice(&copy[..range.len()]);
     }
 
     /// Touches little more memory than is asked for; the vector's own doubling keeps that linear.
@@ -212,9 +229,30 @@ impl<M: Mode> Workspace<M> {
         [self.f64.values.height, self.f32.values.height, self.word.values.height]
     }
 
+    pub fn mark(&self) -> Mark {
+        Mark { heaps: self.heaps(), tapes: [self.f64.tape.height, self.f32.tape.height, self.word.tape.height] }
+    }
+
+    /// Prepares to reverse what ran between two marks, in such a way that it can be reversed again.
+    pub fn begin_replay(&mut self, [start, end]: [Mark; 2]) {
+        [self.f64.tape.height, self.f32.tape.height, self.word.tape.height] = end.tapes;
+        self.f64.shadows.cells[start.heaps[0]..end.heaps[0]].fill(Cell::new(constant(0.0)));
+        self.f32.shadows.cells[start.heaps[1]..end.heaps[1]].fill(Cell::new(constant(0.0)));
+        self.f64.values.back_up(start.heaps[0]..end.heaps[0]);
+        self.f32.values.back_up(start.heaps[1]..end.heaps[1]);
+        self.word.values.back_up(start.heaps[2]..end.heaps[2]);
+    }
+
+    /// Redoes the writes that the reverse sweep undid.
+    pub fn end_replay(&mut self, [start, end]: [Mark; 2]) {
+        self.f64.values.put_back(start.heaps[0]..end.heaps[0]);
+        self.f32.values.put_back(start.heaps[1]..end.heaps[1]);
+        self.word.values.put_back(start.heaps[2]..end.heaps[2]);
+    }
+
     /// How many cells hold something.
     #[inline(always)]
-    pub fn used(&self) -> usize {
+    fn used(&self) -> usize {
         let [f64s, f32s, words] = self.heaps();
         f64s + f32s + words + self.f64.tape.height + self.f32.tape.height + self.word.tape.height
     }

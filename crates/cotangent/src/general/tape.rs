@@ -45,7 +45,7 @@ impl Slot {
     }
 
     #[inline(always)]
-    fn tag(self) -> u32 {
+    pub(crate) fn tag(self) -> u32 {
         (self.0 >> 32) as u32
     }
 

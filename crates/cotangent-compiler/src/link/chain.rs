@@ -1,0 +1,129 @@
+//! The two ends of the chain of macros that brings a unit the signatures of its outside callees.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::{FnArg, Item, LitInt, Path, ReturnType, Signature, Type, braced, bracketed, parenthesized, parse_quote};
+
+use super::candidates::candidates;
+use super::{bridge, handles};
+use crate::syntax::names::FLOATS;
+use crate::syntax::{Key, Options, private};
+use crate::twin::{Member, Rewriter, is_nameable};
+use crate::unit::Unit;
+
+/// Each link takes two of the 128 levels to which rustc expands macros. Further callees count as unknown.
+const MOST_CALLEES: usize = 40;
+
+/// A callee's key and signature, if it has the attribute.
+pub type Answer = Option<(u64, Signature)>;
+
+/// What the compiled tier adds to a unit.
+pub fn start(members: &[Member]) -> TokenStream {
+    if candidates(members).is_empty() {
+        return TokenStream::new();
+    }
+    let (private, unit) = (private(), unit_of(members));
+    let callees = unit.outside_callees();
+    if callees.is_empty() {
+        return handles::expand(members, &unit, &[]);
+    }
+    let mut rewriter = Rewriter::new(members[0].key);
+    let askers: Vec<Ident> = callees.iter().take(MOST_CALLEES).map(|callee: &Path| rewriter.ask(callee)).collect();
+    let members = members.iter().map(|Member { item, key, options, .. }| {
+        let options = match options.map(|options| options.compiled) {
+            None => format_ident!("no_derivative"),
+            Some(None) => format_ident!("any"),
+            Some(Some(span)) => Ident::new("compiled", span),
+        };
+        quote!(#key #options { #item })
+    });
+    rewriter.anonymous(quote!(#private::ask_signatures! { [#(#askers)*] [] { #(#members)* } }))
+}
+
+/// The end of the chain: `[answers] { members }`.
+pub fn link(input: TokenStream) -> TokenStream {
+    let parser = |input: ParseStream| {
+        let (answers, members);
+        bracketed!(answers in input);
+        braced!(members in input);
+        Ok((each(&answers, answer)?, each(&members, member)?))
+    };
+    match parser.parse2(input) {
+        Ok((mut answers, members)) => {
+            let unit = unit_of(&members);
+            answers.resize(unit.outside_callees().len(), None);
+            handles::expand(&members, &unit, &answers)
+        }
+        Err(error) => error.into_compile_error(),
+    }
+}
+
+fn unit_of(members: &[Member]) -> Unit {
+    Unit::new(&members.iter().map(|member| member.item.clone()).collect::<Vec<_>>())
+}
+
+fn each<T>(input: ParseStream, parse: fn(ParseStream) -> syn::Result<T>) -> syn::Result<Vec<T>> {
+    std::iter::from_fn(|| (!input.is_empty()).then(|| parse(input))).collect()
+}
+
+fn answer(input: ParseStream) -> syn::Result<Answer> {
+    let content;
+    parenthesized!(content in input);
+    if content.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some((content.parse::<LitInt>()?.base10_parse()?, content.parse()?)))
+}
+
+fn member(input: ParseStream) -> syn::Result<Member> {
+    let (key, options) = (Key(input.parse::<LitInt>()?.base10_parse()?), input.parse::<Ident>()?);
+    let compiled: Option<Span> = (options == "compiled").then(|| options.span());
+    let item;
+    braced!(item in input);
+    Ok(Member {
+        item: Item::parse(&item)?,
+        key,
+        options: (options != "no_derivative").then_some(Options { compiled }),
+        is_marked: false,
+    })
+}
+
+/// The answers of a free function's macro that concern the compiled tier.
+pub fn function_arms(signature: &Signature, key: Key) -> TokenStream {
+    let (private, bridge) = (private(), bridge());
+    let handle = quote!(#bridge::callee::<#key, _>());
+    let asked_for_handle = quote!((handle else $otherwise:tt) => { #handle };);
+    if !is_nameable(signature) || crate::syntax::mentions(signature, &|word| word == "$crate") {
+        return asked_for_handle;
+    }
+    let mut bare = signature.clone();
+    for input in &mut bare.inputs {
+        if let FnArg::Typed(parameter) = input {
+            *parameter.pat = parse_quote!(_);
+        }
+    }
+    let direct = float_result(signature).map(|float| {
+        let arguments =
+            (0..signature.inputs.len()).map(|position| format_ident!("argument{position}")).collect::<Vec<_>>();
+        quote! {
+            (direct else $otherwise:tt [$($function:tt)*] (#($#arguments:expr,)*) $collect:expr) => {{
+                <#private::Key<#key> as #private::Registered<_>>::HANDLE.at::<#private::Plain>(&$($function)*);
+                #bridge::gradient::<_, _, ::core::primitive::#float, _>(#handle, (#($#arguments,)*), $collect)
+            }};
+        }
+    });
+    quote! {
+        #asked_for_handle
+        #direct
+        (signature else $otherwise:tt $later:tt [$($answer:tt)*] $unit:tt) => {
+            #private::ask_signatures! { $later [$($answer)* (#key #bare)] $unit }
+        };
+    }
+}
+
+fn float_result(signature: &Signature) -> Option<&Ident> {
+    let ReturnType::Type(_, ty) = &signature.output else { return None };
+    let Type::Path(path) = &**ty else { return None };
+    path.path.get_ident().filter(|name| FLOATS.has(name))
+}

@@ -1,0 +1,69 @@
+//! Runs the passes over a lowered unit, and writes the sweeps that its candidates need.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::emit::Emitter;
+use crate::ir::{Callee, Module, Op, Sweep, Type};
+use crate::pipeline::{Passes, differentiate, simplify};
+
+pub struct Compilation {
+    /// As it was lowered, with all its calls.
+    pub lowered: Module,
+    pub simplified: Module,
+    /// The text of both sweeps, or the reason why there is none, by function.
+    pub sweeps: BTreeMap<usize, Result<String, String>>,
+    pub externals: Vec<(String, Type)>,
+}
+
+impl Compilation {
+    pub fn new(lowered: Module, roots: &[usize]) -> Self {
+        let mut simplified = lowered.clone();
+        simplify(&mut simplified, Passes::ALL);
+        let mut emitter = Emitter::new(&simplified);
+        let write = |index: usize| {
+            let sweeps = differentiate(&simplified, simplified.functions[index].clone(), Passes::ALL);
+            let text = sweeps.map(|sweeps| {
+                let forward = emitter.sweep(index, Sweep::Forward, &sweeps.forward);
+                format!("{forward}\n{}", emitter.sweep(index, Sweep::Reverse, &sweeps.reverse))
+            });
+            (index, text)
+        };
+        let sweeps = locals(&reachable(&simplified, roots)).map(write).collect();
+        Self { externals: emitter.externals, lowered, simplified, sweeps }
+    }
+
+    /// The sweeps of a function and of all that it calls, unless one of them has none.
+    pub fn adjoint(&self, index: usize) -> Result<String, &str> {
+        let callees = reachable(&self.simplified, &[index]);
+        let functions = [index].into_iter().chain(locals(&callees).filter(|&callee| callee != index));
+        let texts = functions.map(|function| self.sweeps[&function].as_deref().map_err(String::as_str));
+        Ok(texts.collect::<Result<Vec<_>, _>>()?.join("\n"))
+    }
+
+    /// All the sweeps that call only ones that exist.
+    pub fn text(&self) -> String {
+        let is_whole =
+            |index: usize| locals(&reachable(&self.simplified, &[index])).all(|callee| self.sweeps[&callee].is_ok());
+        self.sweeps.iter().filter(|(index, _)| is_whole(**index)).flat_map(|(_, text)| text).cloned().collect()
+    }
+}
+
+/// The roots, and all that they call.
+pub fn reachable(module: &Module, roots: &[usize]) -> BTreeSet<Callee> {
+    let mut pending: Vec<Callee> = roots.iter().map(|&root| Callee::Local(root)).collect();
+    let mut reached = BTreeSet::new();
+    while let Some(callee) = pending.pop() {
+        if let (true, Callee::Local(index)) = (reached.insert(callee), callee) {
+            module.functions[index].body.walk(&mut |instruction| {
+                if let Op::Call(callee, _) = instruction.op {
+                    pending.push(callee);
+                }
+            });
+        }
+    }
+    reached
+}
+
+pub fn locals(callees: &BTreeSet<Callee>) -> impl Iterator<Item = usize> {
+    callees.iter().filter_map(|&callee| if let Callee::Local(index) = callee { Some(index) } else { None })
+}

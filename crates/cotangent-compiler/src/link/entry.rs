@@ -1,0 +1,137 @@
+//! The entry of a compiled function: it unpacks the record of its arguments, runs a sweep, and packs what that gives.
+
+use super::crossing::crossing;
+use super::shapes::Shape;
+use crate::emit::{from_cell, sweep_name, tuple};
+use crate::ir::{Access, Bank, Module, Sweep, Type};
+
+/// The impl of `Entry` for `handle`, unless the shapes do not account for the function's signature.
+pub fn entry(handle: &str, module: &Module, index: usize, parameters: &[Shape], result: &Shape) -> Option<String> {
+    let function = &module.functions[index];
+    let signature = function.signature();
+    let types: Vec<Type> = signature.parameters.iter().map(|&(ty, _)| ty).collect();
+    let fits =
+        |shapes: &[Shape], types: &[Type]| shapes.iter().flat_map(Shape::banks).eq(types.iter().map(|ty| ty.bank()));
+    if !fits(parameters, &types) || !fits(std::slice::from_ref(result), &signature.results) {
+        return None;
+    }
+
+    let (mut gives, mut lengths, mut roots, mut root_types) = (String::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut root_of = vec!["Heap".to_owned(); types.len()];
+    let mut first = 0;
+    for (at, shape) in parameters.iter().enumerate() {
+        match (shape.only_floats(), signature.parameters.get(first)) {
+            (Some(width), Some((_, Access::Borrowed))) => {
+                let width = width.name();
+                gives += &format!("let root{at} = arguments.{at}.lend::<{width}>(&{shape}, &mut intake)?;");
+                root_of[first] = format!("root{at}");
+                roots.push(format!("root{at},"));
+                root_types.push(format!("A{at}::Root<{width}>,"));
+            }
+            _ => gives += &format!("arguments.{at}.give(&{shape}, &mut intake)?;"),
+        }
+        lengths.extend(shape.lengths().into_iter().map(|at| Some(function.body.parameters[first + at?])));
+        first += shape.banks().len();
+    }
+
+    let (inputs, outputs) = (Record::new("input", &types), Record::new("output", &signature.results));
+    let borrowed = |at: usize| signature.parameters[at].1 == Access::Borrowed;
+    let passed =
+        |at: usize| format!("{}input{at},", if borrowed(at) { format!("{},", root_of[at]) } else { String::new() });
+    let forward_arguments: String = (0..types.len()).map(passed).collect();
+    let reverse_roots: String =
+        (0..types.len()).filter(|&at| borrowed(at)).map(|at| format!("{},", root_of[at])).collect();
+    let [forward, reverse] = [Sweep::Forward, Sweep::Reverse].map(|sweep| sweep_name(module, index, sweep));
+    let each = |part: &dyn Fn(usize) -> String| (0..parameters.len()).map(part).collect::<String>();
+    Some(format!(
+        "impl<{generics}> Entry<({arguments})> for {handle} {{
+            type Roots = ({root_types});
+            const IS_READY: bool = {handle}.is_ready(&mut Asked::nobody());
+            const RESULT: Shape = {result};
+            const CROSSING: Crossing = Crossing::{crossing};
+            const REVERSE: fn(&mut Session, Call<Self::Roots>) = |session, call| {{
+                let ({roots}) = call.roots;
+                let (f64s, f32s) = session.shadows(call.output);
+                {take_seeds}
+                let {cotangents} = {reverse}(&mut session.workspace, {reverse_roots} {seeds});
+                let (f64s, f32s) = session.shadows(call.input);
+                {add_cotangents}
+            }};
+            fn elements(arguments: &({arguments})) -> usize {{ 0 {elements} }}
+            fn forward(session: &mut Session, arguments: ({arguments})) -> Option<Call<Self::Roots>> {{
+                let input = session.allocate({input_cells:?});
+                let mut intake = session.intake(input);
+                {gives}
+                let (f64s, f32s, words) = session.values(input);
+                {load_inputs}
+                {handle}.check_callees();
+                let {results} = {forward}(&mut session.workspace, {forward_arguments});
+                let output = session.allocate({output_cells:?});
+                let (f64s, f32s, words) = session.values(output);
+                {store_outputs}
+                Some(Call {{ input, output, roots: ({roots}) }})
+            }}
+        }}",
+        generics = each(&|at| format!("A{at}: Given,")),
+        arguments = each(&|at| format!("A{at},")),
+        elements = each(&|at| format!("+ arguments.{at}.elements()")),
+        root_types = root_types.concat(),
+        roots = roots.concat(),
+        crossing = crossing(function, &lengths),
+        input_cells = inputs.counts,
+        output_cells = outputs.counts,
+        take_seeds = outputs
+            .floats()
+            .map(|cell| format!("let {} = {};", cell.name, cell.access("take", "")))
+            .collect::<String>(),
+        seeds = outputs.floats().map(|cell| format!("{},", cell.name)).collect::<String>(),
+        cotangents = tuple(inputs.floats().map(|cell| cell.name.clone())),
+        add_cotangents = inputs.floats().map(|cell| cell.access("add", &cell.name) + ";").collect::<String>(),
+        load_inputs = inputs.cells.iter().map(Cell::load).collect::<String>(),
+        results = tuple(outputs.cells.iter().map(|cell| cell.name.clone())),
+        store_outputs = outputs.cells.iter().map(Cell::store).collect::<String>(),
+    ))
+}
+
+/// Scalars laid out in order, each in its bank.
+struct Record {
+    cells: Vec<Cell>,
+    counts: [usize; 3],
+}
+
+struct Cell {
+    name: String,
+    ty: Type,
+    position: usize,
+}
+
+impl Record {
+    fn new(stem: &str, types: &[Type]) -> Self {
+        let mut counts = [0; 3];
+        let cell = |(at, &ty): (usize, &Type)| {
+            let count = &mut counts[ty.bank().index()];
+            *count += 1;
+            Cell { name: format!("{stem}{at}"), ty, position: *count - 1 }
+        };
+        Self { cells: types.iter().enumerate().map(cell).collect(), counts }
+    }
+
+    fn floats(&self) -> impl Iterator<Item = &Cell> {
+        self.cells.iter().filter(|cell| cell.ty.is_float())
+    }
+}
+
+impl Cell {
+    fn access(&self, method: &str, operand: &str) -> String {
+        format!("{}s.{method}({}, {operand})", self.ty.bank().name(), self.position)
+    }
+
+    fn load(&self) -> String {
+        format!("let {} = {};", self.name, from_cell(&self.access("load", ""), self.ty))
+    }
+
+    fn store(&self) -> String {
+        let cast = if self.ty.bank() == Bank::Word { " as u64" } else { "" };
+        self.access("store", &format!("{}{cast}", self.name)) + ";"
+    }
+}

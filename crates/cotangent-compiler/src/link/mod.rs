@@ -1,0 +1,33 @@
+//! Joins the compiled tier to everything else: to the units that it calls, to twins, and to the call macros.
+//!
+//! Each function of a unit gets a *handle*, a type that is found by the function's key. It has the function's sweeps,
+//! its entry and its explanation, and it exists even if the function was declined, since others name it before that is
+//! known. See Note [Asking for signatures] in the run-time crate.
+
+mod candidates;
+mod chain;
+mod compile;
+mod crossing;
+mod derive;
+mod direct;
+mod entry;
+mod explain;
+mod handles;
+mod join;
+mod shapes;
+
+pub use candidates::method_key;
+pub use chain::{function_arms, link, start};
+pub use derive::boundary_impls;
+pub use direct::direct_gradient;
+pub use explain::explain;
+pub use join::join;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// The path of what the code around sweeps needs.
+fn bridge() -> TokenStream {
+    let private = crate::syntax::private();
+    quote!(#private::bridge)
+}

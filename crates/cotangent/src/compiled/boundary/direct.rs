@@ -1,0 +1,75 @@
+//! The gradient of a compiled function, with no tape.
+
+use core::slice;
+
+use super::session::{Run, Session, is_wide};
+use super::{Entry, Shape};
+use crate::general::local::local;
+use crate::scalar::{Real, constant, value};
+use crate::tangent::Cotangents;
+
+local! {
+    /// Sweeps run none of the user's code, so one is enough.
+    fn with_warm_session: Session = Session::new();
+}
+
+/// Runs both sweeps, and lets `collect` take the value and the inputs' cotangents. Runs nothing if it gives `None`.
+#[inline]
+pub fn gradient<E: Entry<Arguments>, Arguments, F: Real, T>(
+    _: E,
+    arguments: Arguments,
+    collect: impl FnOnce(F, &mut Shadows) -> T,
+) -> Option<T> {
+    if !E::IS_READY || !matches!((E::RESULT, is_wide::<F>()), (Shape::F64, true) | (Shape::F32, false)) {
+        return None;
+    }
+    with_warm_session(|session| {
+        session.clear();
+        let call = E::forward(session, arguments)?;
+        let (floats, position) = (session.floats::<F>(), call.output.position::<F>());
+        let output = value(floats.values()[position].get());
+        floats.shadows()[position].set(constant(F::ONE));
+        E::REVERSE(session, call);
+
+        let mut shadows = Shadows { session, runs: session.runs.iter(), rest: 0..0 };
+        let collected = collect(output, &mut shadows);
+        assert!(shadows.rest.is_empty() && shadows.runs.all(|run| run.cells.is_empty()), "{MISCOUNTED}");
+        Some(collected)
+    })
+}
+
+const MISCOUNTED: &str = "the two tiers count an argument's floats differently, which is a bug in cotangent";
+
+/// The cotangents of the inputs, in order.
+pub struct Shadows<'s> {
+    session: &'s Session,
+    runs: slice::Iter<'s, Run>,
+    rest: core::ops::Range<usize>,
+}
+
+impl Cotangents for &mut Shadows<'_> {
+    #[inline]
+    fn next<F: Real>(&mut self) -> F {
+        let mut one = [F::ZERO];
+        self.fill(&mut one);
+        one[0]
+    }
+
+    /// The floats of one slice were written together, so they lie in one run.
+    #[inline]
+    fn fill<F: Real>(&mut self, tangents: &mut [F]) {
+        while self.rest.is_empty() && !tangents.is_empty() {
+            self.rest = self
+                .runs
+                .next()
+                .filter(|run| run.cells.is_empty() || run.is_wide == is_wide::<F>())
+                .expect(MISCOUNTED)
+                .cells
+                .clone();
+        }
+        assert!(tangents.len() <= self.rest.len(), "{MISCOUNTED}");
+        let shadows = self.session.floats::<F>().shadows().get(self.rest.clone()).unwrap_or_default();
+        tangents.iter_mut().zip(shadows).for_each(|(tangent, shadow)| *tangent = value(shadow.get()));
+        self.rest.start += tangents.len();
+    }
+}

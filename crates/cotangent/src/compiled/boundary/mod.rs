@@ -1,0 +1,64 @@
+//! Where Rust values enter the workspace and leave it again.
+//!
+//! A compiled function's arguments are copied into one record in the heap, in the layout that its [`Shape`]s give, and
+//! its result is read from another. A value that does not have the expected shape is refused before anything has run,
+//! and the general tier takes over.
+
+mod argument;
+mod direct;
+mod given;
+mod join;
+#[cfg(feature = "std")]
+mod node;
+mod session;
+mod shape;
+
+pub use argument::{Argument, Fields, Returned};
+pub use direct::gradient;
+pub use given::{Given, Offer, Refusing, Unreadable, Wanted};
+pub use join::{Join, Unjoinable};
+pub use session::{Intake, Outlet, Record, Session};
+pub use shape::Shape;
+
+/// The way into a compiled function, given a tuple of [`Given`] arguments. The defaults are for one that was declined.
+pub trait Entry<Arguments> {
+    /// The roots of its borrowed slices.
+    type Roots: Copy;
+
+    const IS_READY: bool = false;
+    const RESULT: Shape = Shape::Record("", &[]);
+    const CROSSING: Crossing = Crossing::Never;
+
+    /// Carries the shadows of the output record to those of the input record, and of all that they point to.
+    const REVERSE: fn(&mut Session, Call<Self::Roots>) = |_, _| {};
+
+    /// How many elements the sequences among the arguments have, not counting nested ones.
+    fn elements(_: &Arguments) -> usize {
+        0
+    }
+
+    fn forward(_: &mut Session, _: Arguments) -> Option<Call<Self::Roots>> {
+        None
+    }
+}
+
+/// A forward sweep that has run.
+#[derive(Clone, Copy)]
+pub struct Call<Roots> {
+    pub input: Record,
+    pub output: Record,
+    pub roots: Roots,
+}
+
+/// When a caller on the tape gains by copying its arguments across.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Crossing {
+    /// The function does too little.
+    Never,
+    /// It may read only a little of a long argument, so many calls would be quadratic. The first on a tape is safe.
+    First,
+    /// It loops once over each sequence that it is given, which pays if they are long.
+    WhenLong,
+    /// It does much with each argument.
+    Always,
+}
