@@ -44,7 +44,7 @@ pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStrea
     quote! {
         const _: () = {
             #[doc(hidden)]
-            #[allow(arithmetic_overflow, unconditional_panic)]
+            #[allow(arithmetic_overflow, unconditional_panic, clippy::all, clippy::pedantic)]
             pub mod __sweeps {
                 use #private::sweeps::*;
                 pub struct Outside;
