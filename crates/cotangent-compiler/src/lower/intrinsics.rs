@@ -44,6 +44,9 @@ impl Lowering<'_, '_> {
             ("needs_index", ..) => {
                 return refuse(span, "this adapter over an iterator of unknown length is not supported");
             }
+            ("needs_advance", ..) => {
+                return refuse(span, "taking items one by one from this iterator is not supported");
+            }
             ("boxed", ..) => self.boxed(&instance.parameters[0], leaves, span)?,
             ("count_to" | "from_fn", ..) => {
                 let (ty, closure) = (&instance.parameters[arguments.len() - 1], arguments.pop().unwrap_or_default());

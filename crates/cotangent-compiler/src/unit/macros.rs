@@ -22,6 +22,7 @@ const KNOWN: &[&str] = &[
     "debug_assert",
     "debug_assert_eq",
     "debug_assert_ne",
+    "matches",
     "panic",
     "todo",
     "unimplemented",
@@ -44,10 +45,10 @@ pub(crate) fn expanded(call: &syn::ExprCall) -> Option<(&Macro, Vec<&Expr>)> {
 /// The invocation that `call` was expanded from.
 pub(crate) fn restored(call: &syn::ExprCall) -> Option<Expr> {
     let (Macro { path, .. }, arguments) = expanded(call)?;
-    Some(Expr::Verbatim(if name(path) == "vec" {
-        quote!(#path ! #(#arguments)*)
-    } else {
-        quote!(#path!(#(#arguments),*))
+    Some(Expr::Verbatim(match name(path).as_str() {
+        "vec" => quote!(#path ! #(#arguments)*),
+        "matches" => quote!((#(#arguments)*)),
+        _ => quote!(#path!(#(#arguments),*)),
     }))
 }
 
@@ -69,6 +70,7 @@ fn as_call(attrs: Vec<syn::Attribute>, mac: &Macro) -> Sure<syn::ExprCall> {
     }
     let args = match name.as_str() {
         "vec" => syn::parse2::<Expr>(quote!([#tokens])).map(|array| [array].into_iter().collect()),
+        "matches" => mac.parse_body_with(as_match).map(|choice| [choice].into_iter().collect()),
         _ => mac.parse_body_with(Punctuated::parse_terminated),
     };
     let args =
@@ -76,6 +78,14 @@ fn as_call(attrs: Vec<syn::Attribute>, mac: &Macro) -> Sure<syn::ExprCall> {
     let mac = Macro { tokens: TokenStream::new(), ..mac.clone() };
     let func = Box::new(Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac }));
     Ok(syn::ExprCall { attrs, func, paren_token: Default::default(), args })
+}
+
+fn as_match(input: syn::parse::ParseStream) -> syn::Result<Expr> {
+    let (value, _): (Expr, syn::Token![,]) = (input.parse()?, input.parse()?);
+    let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
+    let guard = input.parse::<Option<syn::Token![if]>>()?.map(|_| input.parse::<Expr>()).transpose()?.into_iter();
+    input.parse::<Option<syn::Token![,]>>()?;
+    syn::parse2(quote!(match (#value) { #pattern #(if #guard)* => true, _ => false }))
 }
 
 impl Expander {

@@ -134,8 +134,8 @@ impl Checker<'_> {
             Lit::Bool(truth) => (Kind::Bool(truth.value), Ty::bool()),
             Lit::Byte(value) => (Kind::Integer(value.value().into()), byte),
             Lit::Int(number) if is_float => (Kind::Float(number.base10_digits().to_owned()), self.fresh()),
-            Lit::Int(number) if let Ok(value) = number.base10_parse::<u64>() => {
-                (Kind::Integer(value.into()), self.inference.table.fresh(Unknown::Integer))
+            Lit::Int(number) if let Ok(value) = number.base10_parse() => {
+                (Kind::Integer(value), self.inference.table.fresh(Unknown::Integer))
             }
             Lit::Float(number) => {
                 (Kind::Float(number.base10_digits().to_owned()), self.inference.table.fresh(Unknown::Float))

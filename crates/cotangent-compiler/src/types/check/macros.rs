@@ -41,6 +41,7 @@ impl Checker<'_> {
                 self.claims.vecs.extend(is_std.is_none().then_some(matches!(array, syn::Expr::Repeat(_))));
                 return self.vec(array, expected, span);
             }
+            ("matches", [choice]) => self.coerced(choice, &Ty::bool())?,
             ("assert", [condition, message @ ..]) => {
                 let holds = self.coerced(condition, &Ty::bool())?;
                 let prefix = if message.is_empty() {

@@ -77,9 +77,6 @@ impl Checker<'_> {
                 if is_inherent && self.inference.table.kind(&ty).is_some() && !self.is_guessed(&ty) {
                     return decline(span, "the type of this number cannot be inferred");
                 }
-                if passing == 0 && !searched.is_empty() && !ty.is_reference() && !self.may_be_copied(&ty) {
-                    return decline(span, format!("calling `{name}` through this reference is not supported"));
-                }
                 let count = searched.len();
                 searched.extend(passing.checked_sub(1).map(|before| (ty, before)));
                 break (found, (count, passing));
@@ -88,7 +85,7 @@ impl Checker<'_> {
             searched.push((ty, 2));
         };
         let ((id, inherited), (mut dereferences, passing)) = (found, passing);
-        if self.unit[id].has_attribute("borrows") && !is_temporary && self.is_written {
+        if self.unit[id].has_attribute("borrows") && !is_temporary && !original.is_reference() && self.is_written {
             return decline(span, format!("`{name}` on an iterator that may be used again is not supported"));
         }
         let explicit = self.read(|reader| turbofish.map_or(Ok(Vec::new()), |list| reader.bracketed(list)))?;
@@ -107,12 +104,6 @@ impl Checker<'_> {
         let is_external =
             self.claims.externals.iter().any(|(_, external)| table.shallow(&self.recorded[external.0].0) == *ty);
         is_external && (table.unify(ty, &Ty::scalar(Type::F64)) || table.unify(ty, &Ty::usize()))
-    }
-
-    /// Std has methods on `&mut impl Iterator` that the library lacks, and must not be taken for a move out of it.
-    fn may_be_copied(&mut self, ty: &Ty) -> bool {
-        let iterator = self.types.library_trait("Iterator");
-        !iterator.is_ok_and(|of| self.inference.may_hold(&Bound { of, arguments: vec![ty.clone()], output: None }))
     }
 
     /// `Type::name`.

@@ -8,7 +8,9 @@ use crate::ir::{Int, Type};
 use crate::types::tree::{Expr, Kind};
 use crate::types::written::path_text;
 use crate::types::{Head, Ty};
-use crate::unit::{Meaning, Namespace, Owner, Resolution, Sure, decline, identifier, primitive, unsupported};
+use crate::unit::{
+    Assumption, Meaning, Namespace, Owner, Resolution, Sure, decline, identifier, primitive, unsupported,
+};
 
 fn last(path: &syn::Path) -> &syn::PathSegment {
     &path.segments[path.segments.len() - 1]
@@ -64,14 +66,17 @@ impl Checker<'_> {
             }
             (Meaning::Adt(_) | Meaning::Alias(_) | Meaning::Primitive(_), 1) => {
                 let owner = self.named_type(&resolution, path)?;
+                let member = self.member_value(&owner, segment)?;
                 // A module named `f64` may stand beside the type, so it is the function that the audit must check.
-                if let (Meaning::Primitive(_), Some(mut assumed)) = (&resolution.meaning, resolution.assumed) {
-                    for path in [&mut assumed.written, &mut assumed.meant] {
-                        *path += &format!("::{}", segment.ident);
-                    }
-                    self.claims.values.insert(assumed);
+                // It can name one that has no other generic argument than that type.
+                if let (Meaning::Primitive(_), Some(Assumption { written, meant })) =
+                    (&resolution.meaning, resolution.assumed)
+                    && self.type_of(&member).arguments().len() <= 1
+                {
+                    let [written, meant] = [written, meant].map(|ty| format!("{ty}::{}", segment.ident));
+                    self.claims.values.insert(Assumption { written, meant });
                 }
-                self.member_value(&owner, segment)
+                Ok(member)
             }
             (&Meaning::Trait(of), 1) if path.segments.iter().all(|segment| segment.arguments.is_none()) => {
                 let members = self.unit.members_named(&identifier(&segment.ident));
@@ -107,7 +112,9 @@ impl Checker<'_> {
         let ty = self.read(|reader| reader.named(resolution, path, arguments, true))?;
         match (resolution.assumed.clone(), &resolution.meaning) {
             (Some(assumed), Meaning::Variant(..)) => _ = self.claims.values.insert(assumed),
-            (Some(assumed), Meaning::Adt(_)) => _ = self.claims.types.insert((assumed, ty.arguments().len())),
+            (Some(assumed), Meaning::Adt(_) | Meaning::Primitive(_)) => {
+                _ = self.claims.types.insert((assumed, ty.arguments().len()))
+            }
             _ => {}
         }
         Ok(ty)

@@ -68,6 +68,10 @@ impl<T, const N: usize> Clone for [T; N] {
     fn clone(&self) -> Self { from_fn(|index| T::clone(&*offset(start(self), index))) }
 }
 
+impl<A, B> PartialEq for (A, B) {
+    fn eq(&self, other: &Self) -> bool { self.0 == other.0 && self.1 == other.1 }
+}
+
 trait Default {
     fn default() -> Self;
 }

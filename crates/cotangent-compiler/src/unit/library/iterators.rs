@@ -1,12 +1,14 @@
 // Iterators.
 //
 // Note: Indexed iterators
-// There is no `next`. An iterator runs its consumer in `for_each`, which calls closures in the order that std does.
+// Nothing is built on `next`. An iterator runs its consumer in `for_each`, which calls closures in the order that std does.
 // Most iterators are also indexed: they know their `size` and give the item `at` any position, so that a whole chain
 // is one counted loop. `zip`, `rev`, `skip` and `step_by` need that of what they wrap. Std computes some items that
 // those then drop, and this does not, so they also need it to be `pure`: to change nothing by computing an item.
+// The few that can `advance` past their first item also have `next`, and can be lent with `by_ref`.
 
 #[intrinsic] fn needs_index<T>() -> T {}
+#[intrinsic] fn needs_advance() {}
 #[intrinsic] fn needs_purity(is_pure: bool) {}
 
 trait Iterator {
@@ -15,7 +17,16 @@ trait Iterator {
     #[hidden] fn pure(&self) -> bool { true }
     #[hidden] fn size(&self) -> usize { needs_index() }
     #[hidden] fn at(&mut self, index: usize) -> Self::Item { needs_index() }
+    #[hidden] fn advance(&mut self) { needs_advance() }
     fn for_each<F: FnMut(Self::Item)>(self, f: F) { each_index(self, f) }
+    fn next(&mut self) -> Option<Self::Item> {
+        if Self::size(self) == 0 { return None; }
+        let item = Self::at(self, 0);
+        Self::advance(self);
+        Some(item)
+    }
+    fn by_ref(&mut self) -> &mut Self { self }
+    fn len(&self) -> usize { Self::size(self) }
 
     fn map<B, F: FnMut(Self::Item) -> B>(self, f: F) -> Map<Self, F> { Map { inner: self, f } }
     fn filter<F: FnMut(&Self::Item) -> bool>(self, test: F) -> Filter<Self, F> { Filter { inner: self, test } }
@@ -23,6 +34,13 @@ trait Iterator {
     fn flat_map<B, F: FnMut(Self::Item) -> B>(self, f: F) -> Flatten<Map<Self, F>> { self.map(f).flatten() }
     fn flatten(self) -> Flatten<Self> { Flatten { inner: self } }
     fn take_while<F: FnMut(&Self::Item) -> bool>(self, test: F) -> TakeWhile<Self, F> { TakeWhile { inner: self, test } }
+    fn map_while<B, F: FnMut(Self::Item) -> Option<B>>(self, mut f: F) -> impl Iterator<Item = B> {
+        self.scan((), move |_, item| f(item))
+    }
+    fn skip_while<F: FnMut(&Self::Item) -> bool>(self, mut test: F) -> impl Iterator<Item = Self::Item> {
+        let mut has_begun = false;
+        self.filter(move |item| { has_begun = has_begun || !test(item); has_begun })
+    }
     fn scan<S, B, F: FnMut(&mut S, Self::Item) -> Option<B>>(self, state: S, f: F) -> Scan<Self, S, F> {
         Scan { inner: self, state, f }
     }
@@ -80,7 +98,13 @@ trait Iterator {
     fn min_by<F: FnMut(&Self::Item, &Self::Item) -> Ordering>(self, mut compare: F) -> Option<Self::Item> {
         self.reduce(|best, item| if compare(&best, &item).is_gt() { item } else { best })
     }
-    #[borrows] fn next(self) -> Option<Self::Item> { self.find(|_| true) }
+    fn max_by_key<K, F: FnMut(&Self::Item) -> K>(self, mut key: F) -> Option<Self::Item> {
+        Some(self.map(|item| (key(&item), item)).reduce(|best, next| if next.0 < best.0 { best } else { next })?.1)
+    }
+    fn min_by_key<K, F: FnMut(&Self::Item) -> K>(self, mut key: F) -> Option<Self::Item> {
+        Some(self.map(|item| (key(&item), item)).reduce(|best, next| if next.0 < best.0 { next } else { best })?.1)
+    }
+    #[borrows] fn find_map<B, F: FnMut(Self::Item) -> Option<B>>(self, f: F) -> Option<B> { self.filter_map(f).find(|_| true) }
     #[borrows] fn any<F: FnMut(Self::Item) -> bool>(self, mut test: F) -> bool {
         for item in self { if test(item) { return true; } }
         false
@@ -139,6 +163,18 @@ impl<T> IntoIterator for Vec<T> {
 impl<T, const N: usize> IntoIterator for [T; N] {
     type IntoIter = Copied<Elements<T>>;
     fn into_iter(self) -> Copied<Elements<T>> { self.iter().copied() }
+}
+
+impl<T> IntoIterator for Option<T> {
+    type IntoIter = Maybe<T>;
+    fn into_iter(self) -> Maybe<T> { Maybe { item: self } }
+}
+
+struct Maybe<T> { item: Option<T> }
+impl<T> Iterator for Maybe<T> {
+    type Item = T;
+    fn is_indexed() -> bool { false }
+    fn for_each<G: FnMut(T)>(self, mut g: G) { if let Some(item) = self.item { g(item); } }
 }
 
 trait FromIterator<T> {
@@ -202,6 +238,7 @@ impl<T> Iterator for Range<T> {
     type Item = T;
     fn size(&self) -> usize { distance(self.start, self.end) }
     fn at(&mut self, index: usize) -> T { plus(self.start, index as T) }
+    fn advance(&mut self) { self.start = plus(self.start, 1 as T); }
 }
 impl<T> Iterator for RangeInclusive<T> {
     type Item = T;
@@ -226,6 +263,7 @@ impl<T> Iterator for Elements<T> {
     type Item = &T;
     fn size(&self) -> usize { length(self.slice) }
     fn at(&mut self, index: usize) -> &T { element(self.slice, index) }
+    fn advance(&mut self) { self.slice = part(self.slice, 1, minus(length(self.slice), 1)); }
 }
 
 struct ElementsMut<T> { slice: &mut [T] }
@@ -233,6 +271,7 @@ impl<T> Iterator for ElementsMut<T> {
     type Item = &mut T;
     fn size(&self) -> usize { length(self.slice) }
     fn at(&mut self, index: usize) -> &mut T { element(self.slice, index) }
+    fn advance(&mut self) { self.slice = part(self.slice, 1, minus(length(self.slice), 1)); }
 }
 
 // Windows or chunks. `Part` is a slice, shared or mutable.
@@ -247,6 +286,14 @@ impl<T, Part> Iterator for Parts<T, Part> {
     }
 }
 
+impl<T, I: Iterator<Item = T>> Iterator for &mut I {
+    type Item = T;
+    fn is_indexed() -> bool { false }
+    fn pure(&self) -> bool { false }
+    fn next(&mut self) -> Option<T> { I::next(*self) }
+    fn for_each<G: FnMut(T)>(self, mut g: G) { while let Some(item) = I::next(self) { g(item); } }
+}
+
 struct Map<I, F> { inner: I, f: F }
 impl<T, B, I: Iterator<Item = T>, F: FnMut(T) -> B> Iterator for Map<I, F> {
     type Item = B;
@@ -254,6 +301,7 @@ impl<T, B, I: Iterator<Item = T>, F: FnMut(T) -> B> Iterator for Map<I, F> {
     fn pure(&self) -> bool { self.inner.pure() & is_pure(&self.f) }
     fn size(&self) -> usize { self.inner.size() }
     fn at(&mut self, index: usize) -> B { (self.f)(self.inner.at(index)) }
+    fn advance(&mut self) { self.inner.advance(); }
     fn for_each<G: FnMut(B)>(mut self, mut g: G) { for item in self.inner { g((self.f)(item)); } }
 }
 
@@ -264,6 +312,7 @@ impl<T, I: Iterator<Item = &T>> Iterator for Copied<I> {
     fn pure(&self) -> bool { self.inner.pure() }
     fn size(&self) -> usize { self.inner.size() }
     fn at(&mut self, index: usize) -> T { *self.inner.at(index) }
+    fn advance(&mut self) { self.inner.advance(); }
     fn for_each<G: FnMut(T)>(self, mut g: G) { for item in self.inner { g(*item); } }
 }
 
@@ -274,6 +323,7 @@ impl<T, I: Iterator<Item = &T>> Iterator for Cloned<I> {
     fn pure(&self) -> bool { self.inner.pure() }
     fn size(&self) -> usize { self.inner.size() }
     fn at(&mut self, index: usize) -> T { T::clone(self.inner.at(index)) }
+    fn advance(&mut self) { self.inner.advance(); }
     fn for_each<G: FnMut(T)>(self, mut g: G) { for item in self.inner { g(T::clone(item)); } }
 }
 
@@ -297,6 +347,7 @@ impl<T, U, A: Iterator<Item = T>, B: Iterator<Item = U>> Iterator for Zip<A, B> 
     fn is_indexed() -> bool { A::is_indexed() }
     fn size(&self) -> usize { self.a.size().min(self.b.size()) }
     fn at(&mut self, index: usize) -> (T, U) { (self.a.at(index), self.b.at(index)) }
+    fn advance(&mut self) { self.a.advance(); self.b.advance(); }
     fn for_each<G: FnMut((T, U))>(mut self, mut g: G) {
         if A::is_indexed() { return each_index(self, g); }
         let size = self.b.size();

@@ -6,7 +6,7 @@
 //! - `#[intrinsic]`: lowering supplies the body;
 //! - `#[method]`: the body is an [`Op::Method`](crate::ir::Op::Method) of the same name;
 //! - `#[hidden]`: std has no such member, so only the library may call it;
-//! - `#[borrows]`: std takes `&mut self` where this takes `self`, so the receiver must be a temporary.
+//! - `#[borrows]`: std takes `&mut self` where this takes `self`, so the receiver must be a temporary or a `&mut`.
 
 mod select;
 
@@ -46,7 +46,7 @@ const PUBLIC: &[(&str, bool, &[&str])] = &[
 /// The items of the library that these items may need.
 pub(super) fn items(users: &[syn::Item]) -> Vec<syn::Item> {
     // Were the text not to parse, every function would be declined for want of it, and every test would fail.
-    syn::parse_file(&select::needed(&SOURCES, users)).map(|file| file.items).unwrap_or_default()
+    syn::parse_file(&select::needed(users)).map(|file| file.items).unwrap_or_default()
 }
 
 /// What a path that starts outside the unit means if it is std's, and the path that says so beyond doubt.
@@ -70,4 +70,24 @@ pub(super) fn find(unit: &Unit, path: &[String], namespace: Namespace) -> Option
 /// A name that the library declares, with the lifetime that the IR wants of it.
 pub(crate) fn static_name(name: &str) -> Option<&'static str> {
     SOURCES.iter().find_map(|source| source.find(name).map(|start| &source[start..start + name.len()]))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::types::Types;
+    use crate::unit::{FunctionId, Unit};
+
+    #[test]
+    fn the_whole_library_checks() {
+        // A body that mentions every word of the library needs all of it.
+        let everything = super::SOURCES.concat();
+        let words = everything.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let words: Vec<&str> = words.filter(|word| word.starts_with(char::is_alphabetic)).collect();
+        let unit = Unit::new(&[syn::parse_str(&format!("words!({});", words.join(" "))).unwrap()]);
+        let types = Types::new(&unit, &[]);
+        let defined: Vec<_> = (0..unit.functions.len()).map(FunctionId).filter(|&id| unit[id].body.is_some()).collect();
+        let fault = |&id: &FunctionId| Some(format!("{}: {}", unit[id].name(), types.body(id).err()?.reason));
+        assert_eq!(defined.iter().filter_map(fault).collect::<Vec<_>>(), [""; 0]);
+        assert!(defined.len() > 400, "only {} functions were selected", defined.len());
+    }
 }

@@ -3,6 +3,7 @@
 //! The sources are laid out for this: an item starts in the first column, and a member of it in the fifth.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
@@ -29,8 +30,10 @@ struct Piece<'a> {
     parent: Option<usize>,
 }
 
-pub(super) fn needed(sources: &[&'static str], users: &[syn::Item]) -> String {
-    let pieces = pieces(sources);
+static PIECES: LazyLock<Vec<Piece>> = LazyLock::new(|| pieces(&super::SOURCES));
+
+pub(super) fn needed(users: &[syn::Item]) -> String {
+    let pieces = &*PIECES;
     let mut waiting: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, piece) in pieces.iter().enumerate() {
         piece.keys.iter().for_each(|key| waiting.entry(key).or_default().push(index));

@@ -99,6 +99,18 @@ impl<T> [T] {
         assert!(length(self) == length(other), "destination and source slices have different lengths");
         count_to(length(self), |index| swap(element(self, index), element(other, index)));
     }
+    fn copy_within<B: Bounds>(&mut self, source: B, to: usize) {
+        let copy = source.subslice(self).to_vec();
+        assert!(to <= minus(length(self), copy.len()), "dest is out of bounds");
+        part(self, to, copy.len()).copy_from_slice(&copy);
+    }
+    fn rotate_left(&mut self, middle: usize) {
+        let (head, tail) = self.split_at_mut(middle);
+        head.reverse();
+        tail.reverse();
+        self.reverse();
+    }
+    fn rotate_right(&mut self, count: usize) { assert!(count <= length(self)); self.rotate_left(minus(length(self), count)); }
     fn to_vec(&self) -> Vec<T> { vec_from_fn(length(self), |index| T::clone(element(self, index))) }
     fn contains(&self, wanted: &T) -> bool { self.iter().any(|each| each == wanted) }
     // These are the probes of std's binary search, which matter where the slice has ties or is not sorted.
@@ -126,6 +138,15 @@ impl<T> [&[T]] {
         for part in self { all.extend_from_slice(part); }
         all
     }
+}
+
+impl<T> [Vec<T>] {
+    fn concat(&self) -> Vec<T> { self.iter().flatten().cloned().collect() }
+}
+impl<T, const N: usize> [[T; N]] {
+    fn concat(&self) -> Vec<T> { self.as_flattened().to_vec() }
+    fn as_flattened(&self) -> &[T] { slice::<T>(transmute(start(self)), times(length(self), N)) }
+    fn as_flattened_mut(&mut self) -> &mut [T] { slice::<T>(transmute(start(self)), times(length(self), N)) }
 }
 
 trait ToOwned {
@@ -208,6 +229,23 @@ impl<T> Vec<T> {
         self.length = minus(self.length, 1);
         count_to(minus(self.length, index), |step| *offset(hole, step) = *offset(hole, plus(step, 1)));
         removed
+    }
+    fn swap_remove(&mut self, index: usize) -> T {
+        assert!(index < self.length, "swap_remove index (is {}) should be < len (is {})", index, self.length);
+        self.length = minus(self.length, 1);
+        replace(&mut *offset(self.start, index), *offset(self.start, self.length))
+    }
+    fn retain<F: FnMut(&T) -> bool>(&mut self, mut keeps: F) {
+        let (start, mut kept) = (self.start, 0usize);
+        count_to(self.length, |index| if keeps(&*offset(start, index)) {
+            *offset(start, kept) = *offset(start, index);
+            kept = plus(kept, 1);
+        });
+        self.length = kept;
+    }
+    fn append(&mut self, other: &mut Self) {
+        self.append_from_fn(other.length, |index| *offset(other.start, index));
+        other.length = 0;
     }
     fn clear(&mut self) { self.length = 0; }
     fn truncate(&mut self, length: usize) { self.length = self.length.min(length); }

@@ -67,6 +67,30 @@ programs! {
         }
     }
 
+    iterators_that_are_used_again {
+        fn objective(x: &[f64]) -> f64 {
+            let mut seen = 0.0;
+            let mut rest = x.iter().map(|v| { seen += 1.0; v * seen });
+            let first = rest.next().unwrap();
+            let head: f64 = rest.by_ref().take_while(|v| *v < 0.0).sum();
+            let pair: Vec<f64> = (&mut rest).take(2).collect();
+            let lent = &mut rest;
+            let is_found = lent.any(|v| v < 0.0);
+            let left = rest.len() as f64;
+            first + 2.0 * head + pair.iter().sum::<f64>() + left + rest.sum::<f64>() + is_found as u8 as f64 + seen
+        }
+    }
+
+    adapters_made_of_others {
+        fn objective(x: &[f64]) -> f64 {
+            let tail = x.iter().skip_while(|v| **v > 0.0).map_while(|v| (*v < 4.0).then_some(v + 1.0)).sum::<f64>();
+            let (top, _) = x.iter().enumerate().max_by_key(|(_, v)| **v as i32).unwrap();
+            let (low, _) = x.iter().enumerate().min_by_key(|(_, v)| v.abs() as u8).unwrap();
+            let found = x.iter().find_map(|v| matches!(*v as i32, -4 | -2..=-1 if top != 1).then(|| *v));
+            tail + (top + 10 * low) as f64 + found.into_iter().chain(Some(0.5)).sum::<f64>() + ((top, low) == (3, 2)) as u8 as f64
+        }
+    }
+
     mutation_through_iterators {
         fn scale(v: &mut [f64]) { let n = v.len() as f64; v.iter_mut().for_each(|e| *e *= n); }
         fn objective(x: &[f64]) -> f64 {

@@ -71,6 +71,22 @@ programs! {
         }
     }
 
+    rearranging {
+        fn objective(x: &[f64]) -> f64 {
+            let (pairs, odd) = x.as_chunks::<2>();
+            let mut v = [pairs.concat(), odd.to_owned(), Vec::from([[1.0, 2.0], [x[0], 3.0]].as_flattened())].concat();
+            v.rotate_left(2);
+            v.retain(|t| *t != 2.0);
+            v.copy_within(1..3, 2);
+            v.rotate_right(1);
+            let mut more = vec![v.swap_remove(0), 7.0];
+            v.append(&mut more);
+            let head: [f64; 3] = v[..3].try_into().unwrap();
+            let ([a, b], rest) = v.split_first_chunk::<2>().unwrap();
+            rest.iter().fold(head[2] + a - b + more.len() as f64, |total, t| 0.5 * total + t)
+        }
+    }
+
     nested_vectors {
         fn objective(x: &[f64]) -> f64 {
             let n = x.len();
