@@ -7,6 +7,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Attribute, Item, ItemMod, ItemType, Path};
 
 use super::scope::Scope;
+use super::types::last_name;
 use super::{Rewriter, function, impls, named_macro, probe, traits};
 use crate::syntax::names::FLOATS;
 use crate::syntax::{Key, Marking, Options, cfgs, marking, private, respanned, take_marking};
@@ -92,7 +93,14 @@ fn expand_member(member: &Member, scope: &Scope) -> TokenStream {
             ))
         }
         (_, _) if member.options.is_none() => Ok(quote!()),
-        (Item::Trait(_), Item::Trait(item)) => Ok(traits::expand(item, member.key, rewriter)),
+        (Item::Trait(_), Item::Trait(item)) => {
+            let cut = markings.0.iter().find(|path| last_name(path) == "no_derivative");
+            let advice =
+                "a trait cannot bind its impls to `#[no_derivative]`; put it in the impl, or use `stop_gradient`";
+            let error = cut.map(|path| syn::Error::new_spanned(path, advice).into_compile_error());
+            let gained = traits::expand(item, member.key, rewriter);
+            Ok(quote!(#error #gained))
+        }
         (Item::Mod(_), Item::Mod(item)) => module(item, member, scope),
         (Item::Type(alias), _) => Ok(alias_macro(alias, member.key)),
         (Item::Struct(_) | Item::Enum(_), _) if member.is_marked => {
