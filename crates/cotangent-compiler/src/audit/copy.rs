@@ -97,12 +97,17 @@ impl Visit<'_> for Chooser<'_> {
     fn visit_expr(&mut self, expr: &Expr) {
         self.visited += 1;
         let claims = &self.body.claims;
-        if let Some(ty) = claims.inferred.get(&std::ptr::from_ref(expr)).filter(|_| !self.is_borrowed)
+        // Apart from its sign, the 128 of `-128` would not fit an `i8`.
+        let literal = match expr {
+            Expr::Unary(syn::ExprUnary { op: syn::UnOp::Neg(_), expr, .. }) => expr,
+            other => other,
+        };
+        if let Some(ty) = claims.inferred.get(&std::ptr::from_ref(literal)).filter(|_| !self.is_borrowed)
             && let Some(scalar) = self.body.types[ty.0].as_scalar()
             && (self.chosen.len() < WITNESSES || claims.defaulted.contains(ty))
         {
             let name = scalar.to_string();
-            self.chosen.push((self.visited, name[..1].to_uppercase() + &name[1..]));
+            return self.chosen.push((self.visited, name[..1].to_uppercase() + &name[1..]));
         }
         let outer = self.is_borrowed;
         self.is_borrowed |= matches!(expr, Expr::Reference(_));

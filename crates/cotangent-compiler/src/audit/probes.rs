@@ -12,17 +12,24 @@ use crate::types::tree::{Body, MethodClaim, TypeId};
 use crate::types::{Head, Ty, Types};
 use crate::unit::Assumption;
 
-/// Each is something with a method `cotangent_agrees`, and the answer that it should give. The key drops repeats.
+/// By their text, which drops repeats.
 #[derive(Default)]
-struct Probes(BTreeMap<String, (TokenStream, &'static str)>);
+struct Probes(BTreeMap<String, Probe>);
+
+struct Probe {
+    items: TokenStream,
+    /// Has a method `cotangent_agrees`.
+    subject: TokenStream,
+    answer: &'static str,
+}
 
 impl Probes {
-    fn expect(&mut self, answer: &'static str, subject: TokenStream) {
-        self.0.insert(subject.to_string(), (subject, answer));
+    fn add(&mut self, probe: Probe) {
+        self.0.insert(format!("{} {}", probe.items, probe.subject), probe);
     }
 
     fn same(&mut self, found: TokenStream, meant: TokenStream) {
-        self.expect("Yes", quote!(cotangent_audit::Pair(#found, #meant)));
+        self.add(Probe { items: quote!(), subject: quote!(cotangent_audit::Pair(#found, #meant)), answer: "Yes" });
     }
 
     fn type_name(&mut self, (assumption, count): &(Assumption, usize)) {
@@ -49,19 +56,25 @@ impl Probes {
             };
             let receiver = &[quote!(self), quote!(&self), quote!(&mut self)][*passing];
             let head = quote!(fn #name(#receiver #(, _: #arguments)*) -> cotangent_audit::No);
-            let call = quote!({
+            let items = quote! {
                 trait CotangentDecoy { #head; }
                 impl CotangentDecoy for #owner { #head { cotangent_audit::No } }
-                #value.#name(#(cotangent_audit::any::<#arguments>()),*)
+            };
+            let call = quote!(#value.#name(#(cotangent_audit::any::<#arguments>()),*));
+            self.add(Probe {
+                items,
+                subject: quote!(cotangent_audit::Pair(#call, cotangent_audit::No)),
+                answer: "Yes",
             });
-            self.same(call, quote!(cotangent_audit::No));
         }
     }
 
     fn finish(self) -> TokenStream {
-        let (subjects, answers): (Vec<_>, Vec<_>) = self.0.into_values().unzip();
-        let slots = (0..subjects.len()).map(slot);
-        question(&answers, quote!(move || { #(cotangent_audit::witness(#slots, (&#subjects).cotangent_agrees());)* }))
+        let answers: Vec<&str> = self.0.values().map(|probe| probe.answer).collect();
+        let statements = self.0.values().zip((0..).map(slot)).map(|(Probe { items, subject, .. }, slot)| {
+            quote!({ #items cotangent_audit::witness(#slot, (&#subject).cotangent_agrees()); })
+        });
+        question(&answers, quote!(move || { #(#statements)* }))
     }
 }
 
@@ -86,7 +99,8 @@ pub(super) fn of_types(types: &Types, used: &[Ty]) -> TokenStream {
     types.assumed.borrow().iter().for_each(|name| probes.type_name(name));
     let users = used.iter().filter(|ty| matches!(ty.head(), Head::Adt(_)) && types.library_name(ty).is_none());
     for ty in users.filter_map(|ty| spell(types, ty)) {
-        probes.expect("No", quote!(cotangent_audit::Destructor(cotangent_audit::slot::<#ty>())));
+        let subject = quote!(cotangent_audit::Destructor(cotangent_audit::slot::<#ty>()));
+        probes.add(Probe { items: quote!(), subject, answer: "No" });
     }
     probes.finish()
 }
