@@ -70,7 +70,6 @@ mod kernel {
     /// Points are taken this many at a time, and the loop over them is the innermost.
     const GROUP: usize = 32;
 
-    #[allow(clippy::too_many_arguments)]
     pub fn posterior(alpha: &[f64], mu: &[f64], q: &[f64], l: &[f64], x: &[f64], m: f64, gamma: f64) -> f64 {
         let k = alpha.len();
         let d = mu.len() / k;
