@@ -9,6 +9,8 @@ mod link;
 mod roots;
 mod workspace;
 
+#[cfg(feature = "std")]
+pub use boundary::without_sweeps;
 pub use explain::{Explanation, Tier};
 
 /// What the code around sweeps needs: twins, call macros and the derive.

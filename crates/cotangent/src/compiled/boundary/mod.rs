@@ -17,6 +17,8 @@ pub use argument::{Argument, Fields, Returned};
 pub use direct::gradient;
 pub use given::{Given, Offer, Refusing, Unreadable, Wanted};
 pub use join::{Join, Unjoinable};
+#[cfg(feature = "std")]
+pub use node::without_sweeps;
 pub use session::{Intake, Outlet, Record, Session};
 pub use shape::Shape;
 

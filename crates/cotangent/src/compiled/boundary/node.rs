@@ -19,10 +19,27 @@ local! {
     fn with_latest: Option<(u32, Arc<Mutex<Session>>)> = None;
 }
 
+local! {
+    fn with_crossing_allowed: bool = true;
+}
+
+/// While `run` runs, this thread's tape calls no compiled function. That makes it an independent oracle for tests.
+pub fn without_sweeps(run: &mut dyn FnMut()) {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            with_crossing_allowed(|allowed| *allowed = self.0);
+        }
+    }
+    let _restore = Restore(with_crossing_allowed(core::mem::take));
+    run();
+}
+
 #[inline(never)]
 pub(super) fn cross<E: Entry<Arguments, Roots: Send + 'static>, Arguments, R: Returned>(
     arguments: Arguments,
 ) -> Option<R> {
+    with_crossing_allowed(|allowed| allowed.then_some(()))?;
     let first_output = Tape::<Plain>::inputs(0);
     let shared = session_of(first_output.tag(), E::CROSSING == Crossing::First)?;
     let mut session = shared.lock().ok()?;

@@ -1,0 +1,152 @@
+//! Checks one program at a few points.
+//!
+//! The tape alone gives the reference gradient. The compiled sweeps must match it, both when they run alone and when
+//! the tape calls them. Along a random direction, so must forward mode and finite differences. Each way must also give
+//! the plain function's bits, write what it writes, and panic where it panics.
+
+mod input;
+mod tally;
+pub mod trace;
+
+use std::panic::{self, AssertUnwindSafe};
+
+use fastrand::Rng;
+
+use input::flatten;
+pub use input::{Input, Tangent};
+pub use tally::Tally;
+use trace::traced;
+
+const POINTS: usize = 6;
+
+/// Beyond this size of a value or a slope, rounding errors swamp any comparison.
+const EXTREME: f64 = 1e4;
+
+/// The step of the finite differences.
+const STEP: f64 = 1e-6;
+
+/// A program, and each way to call it.
+pub struct Subject {
+    /// Why it is not compiled.
+    pub decline: fn() -> Option<String>,
+    pub plain: fn(&mut Input) -> f64,
+    pub traced: fn(&mut Input) -> f64,
+    /// The traced copy with `f64` in place of `f32`, and its `z`.
+    pub wide: fn(&mut Input, &[f64]) -> f64,
+    pub has_f32: bool,
+    pub reverse: fn(&mut Input) -> (f64, Tangent),
+    /// The gradient of a closure that is more than one call, and so uses the tape.
+    pub taped: fn(&mut Input) -> (f64, Tangent),
+    /// Runs its argument with the compiled tier off.
+    pub without_sweeps: fn(&mut dyn FnMut()),
+    pub forward: fn(&mut Input, Tangent) -> (f64, f64),
+}
+
+/// Gives the first disagreement. Up to its first colon, that tells only its kind.
+pub fn check(subject: &Subject) -> Result<Tally, String> {
+    let mut tally = Tally { programs: 1, compiled: usize::from((subject.decline)().is_none()), ..Tally::default() };
+    let mut rng = Rng::with_seed(0);
+    for _ in 0..POINTS {
+        let at = Input::random(&mut rng);
+        let direction = at.direction(&mut rng);
+        check_at(subject, &at, &direction, &mut tally).map_err(|fault| format!("{fault}\nat {at:?}"))?;
+    }
+    Ok(tally)
+}
+
+fn check_at(subject: &Subject, at: &Input, direction: &Tangent, tally: &mut Tally) -> Result<(), String> {
+    let plain = Run::new(at, |at| ((subject.plain)(at), ()));
+    let mut tape = Err(String::new());
+    (subject.without_sweeps)(&mut || tape = Run::new(at, subject.taped));
+    let tape = like_plain("the tape", tape, &plain)?;
+    let compiled = like_plain("the compiled tier", Run::new(at, subject.reverse), &plain)?;
+    let joined = like_plain("the joined tiers", Run::new(at, subject.taped), &plain)?;
+    let forward = like_plain("forward mode", Run::new(at, |at| (subject.forward)(at, direction.clone())), &plain)?;
+    let (Ok(plain), Some(tape), Some(compiled), Some(joined), Some(forward)) = (plain, tape, compiled, joined, forward)
+    else {
+        tally.panicking += 1;
+        return Ok(());
+    };
+
+    let gradient = flatten(&tape);
+    let size = 1.0 + gradient.iter().map(|slope| slope.abs()).sum::<f64>();
+    let differences = differences(subject, at, direction, plain.value);
+    let is_tame = plain.value.abs() < EXTREME && size < EXTREME;
+    if !is_tame && !matches!(differences, Some((slope, error)) if slope.abs() < 1.0 && error < 1e-6 && size.is_nan()) {
+        tally.extreme += 1;
+        return Ok(());
+    }
+    let tolerance = size * if subject.has_f32 { 2e-4 } else { 1e-11 };
+    for (name, other) in [("the compiled tier", compiled), ("the joined tiers", joined)] {
+        let slopes = flatten(&other);
+        if slopes.len() != gradient.len() || !slopes.iter().zip(&gradient).all(|(a, b)| (a - b).abs() <= tolerance) {
+            return Err(format!("{name} and the tape differ: in z, state, s, y and x,\n{other:?}\n{tape:?}"));
+        }
+    }
+    let slope: f64 = gradient.iter().zip(flatten(direction)).map(|(slope, step)| slope * step).sum();
+    let agrees = |other: f64, slack: f64| (other - slope).abs() <= tolerance + slack;
+    if !agrees(forward, 0.0) {
+        return Err(format!("forward mode and the tape differ: {forward} and {slope}"));
+    }
+    match differences {
+        None => tally.near_kinks += 1,
+        Some((_, error)) if error > 1e-5 * size || error.is_nan() => tally.rough += 1,
+        Some((other, error)) if agrees(other, 10.0 * error + 1e-7 * size) => tally.differenced += 1,
+        Some((other, error)) => return Err(format!("differences and the tape differ: {other} ± {error} and {slope}")),
+    }
+    Ok(())
+}
+
+struct Run<D> {
+    value: f64,
+    state: Vec<f64>,
+    derivative: D,
+}
+
+impl<D> Run<D> {
+    /// The error is the message of a panic.
+    fn new(at: &Input, call: impl FnOnce(&mut Input) -> (f64, D)) -> Result<Self, String> {
+        let mut at = at.clone();
+        let (value, derivative) = panic::catch_unwind(AssertUnwindSafe(|| call(&mut at))).map_err(|payload| {
+            let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+            text.unwrap_or_default().to_owned()
+        })?;
+        Ok(Self { value, state: at.state, derivative })
+    }
+
+    /// All NaNs count as one.
+    fn bits(&self) -> Vec<Option<u64>> {
+        self.state.iter().chain([&self.value]).map(|number| (!number.is_nan()).then(|| number.to_bits())).collect()
+    }
+}
+
+/// The derivative of a run that did what the plain function did, or `None` if both panicked.
+fn like_plain<D>(
+    name: &str,
+    run: Result<Run<D>, String>,
+    plain: &Result<Run<()>, String>,
+) -> Result<Option<D>, String> {
+    match (run, plain) {
+        (Err(_), Err(_)) => Ok(None),
+        (Err(panic), Ok(_)) => Err(format!("{name} panics: {panic}")),
+        (Ok(_), Err(panic)) => Err(format!("{name} misses a panic: {panic}")),
+        (Ok(run), Ok(plain)) if run.bits() == plain.bits() => Ok(Some(run.derivative)),
+        (Ok(run), Ok(plain)) => Err(format!(
+            "{name} changes the value or the state: {} and {:?}, not {} and {:?}",
+            run.value, run.state, plain.value, plain.state
+        )),
+    }
+}
+
+/// The slope along a direction by central differences, and its error, unless a step crosses a kink.
+fn differences(subject: &Subject, at: &Input, direction: &Tangent, value: f64) -> Option<(f64, f64)> {
+    let (_, path) = traced(|| (subject.traced)(&mut at.clone()));
+    let beside = |step: f64| {
+        let (at, z) = at.moved(direction, step);
+        let (run, other) = traced(|| Run::new(&at, |at| ((subject.wide)(at, &z), ())));
+        Some(run.ok().filter(|_| other == path)?.value)
+    };
+    let central = |step: f64| Some((beside(step)? - beside(-step)?) / (2.0 * step));
+    let (fine, coarse) = (central(STEP)?, central(3.0 * STEP)?);
+    Some((fine, (fine - coarse).abs() + f64::EPSILON * value.abs() / STEP))
+}
