@@ -7,7 +7,8 @@ use crate::types::{Head, Ty, Types};
 use crate::unit::ScopeId;
 
 pub(super) fn raw(name: &str) -> Ident {
-    Ident::new_raw(name, Span::call_site())
+    let new = if matches!(name, "_" | "crate" | "self" | "Self" | "super") { Ident::new } else { Ident::new_raw };
+    new(name, Span::call_site())
 }
 
 /// Closures, generic parameters and the types that a block declares have no such name.

@@ -91,7 +91,8 @@ impl Verifier<'_> {
     }
 }
 
-fn is_simple_well_typed(op: &Op, operands: &[Type], results: &[Type]) -> bool {
+/// For an operation that has no blocks and is not a call.
+pub(crate) fn is_simple_well_typed(op: &Op, operands: &[Type], results: &[Type]) -> bool {
     use Type::{Bool, Float, Int, Lanes, Pointer};
     const USIZE: Type = Type::USIZE;
     let one_bank = |types: &[Type]| types.first().is_some_and(|first| types.iter().all(|ty| ty.bank() == first.bank()));

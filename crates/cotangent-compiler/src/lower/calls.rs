@@ -17,15 +17,19 @@ use crate::types::tree::{Capture, ClosureKind, Expr, Kind, LocalId, Pattern};
 use crate::types::{Head, Ty};
 use crate::unit::{FunctionId, is_no_derivative};
 
+/// A function's closures run in frames of it, so a few of those around a call of it are not yet recursion.
+const NESTED_INLININGS: usize = 8;
+
 impl Lowering<'_, '_> {
     pub(super) fn call(&mut self, callee: &Expr, arguments: &[Expr], expr: &Expr) -> Flow {
         let holder = if matches!(callee.kind, Kind::Function) { None } else { Some(self.place(callee, true)?) };
         let arguments = arguments.iter().map(|argument| self.value(argument)).collect::<Flow<_>>()?;
         let ty = self.ty(callee.ty, expr.span)?;
-        match holder {
-            Some(holder) => self.call_value(&holder, &ty, arguments, expr.span),
-            None => self.call_function(&ty, arguments, expr.span),
-        }
+        let value = match holder {
+            Some(holder) => self.call_value(&holder, &ty, arguments, expr.span)?,
+            None => self.call_function(&ty, arguments, expr.span)?,
+        };
+        if self.ty(expr.ty, expr.span)?.head() == Head::Never { Err(Halt::Diverged) } else { Ok(value) }
     }
 
     /// Calls whatever is at a place.
@@ -80,6 +84,9 @@ impl Lowering<'_, '_> {
         if !function.is_constant && !interface.result.can_write() && !has_closure {
             self.callees.entry(instance.index).or_insert(span);
             return self.emit_call(Callee::Local(instance.index), &interface, arguments);
+        }
+        if self.frames.iter().filter(|frame| frame.instance.index == instance.index).count() > NESTED_INLININGS {
+            return refuse(span, "recursion through a constant, a closure or a `&mut` result is not supported");
         }
         self.inline(instance, arguments, span).map_err(|halt| match halt {
             Halt::Declined(cause) => self.shared.through(instance.function, &cause, span).into(),

@@ -36,8 +36,8 @@ pub(super) struct Lowering<'a, 'b> {
     pub aliases: BTreeMap<Value, Value>,
     pub in_memory: &'b HashSet<Origin>,
     pub in_memory_next: HashSet<Origin>,
-    /// The body of a `for` loop would have had to be a value.
-    pub has_lost_frame: bool,
+    /// A reason to decline, found where lowering cannot stop.
+    pub fault: Option<&'static str>,
     /// The decline that is on its way out has been given a span in the user's code.
     pub has_blamed: bool,
     pub callees: BTreeMap<usize, Span>,
@@ -89,7 +89,7 @@ pub(super) fn lower(shared: &mut Shared, instance: &Rc<Instance>) -> Sure<Draft>
             aliases: BTreeMap::new(),
             in_memory: &in_memory,
             in_memory_next: HashSet::new(),
-            has_lost_frame: false,
+            fault: None,
             has_blamed: false,
             callees: BTreeMap::new(),
             inlined: BTreeSet::new(),
@@ -97,9 +97,9 @@ pub(super) fn lower(shared: &mut Shared, instance: &Rc<Instance>) -> Sure<Draft>
             work: 0,
         };
         let body = lowering.body(instance, &interface, span)?;
-        let Lowering { builder, in_memory_next, has_lost_frame, callees, inlined, .. } = lowering;
-        if has_lost_frame {
-            break;
+        let Lowering { builder, in_memory_next, fault, callees, inlined, .. } = lowering;
+        if let Some(reason) = fault {
+            return decline(span, reason);
         } else if !in_memory_next.is_empty() {
             in_memory.extend(in_memory_next);
         } else if depth(&body) > BLOCK_DEPTH {

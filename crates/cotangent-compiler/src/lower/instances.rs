@@ -66,8 +66,19 @@ impl<'a> Shared<'a> {
         if let Some(&index) = self.dispatched.get(&key) {
             return Ok(self.instances[index].clone());
         }
-        let (id, arguments) = self.types.dispatch(id, arguments, span)?;
-        let instance = self.exact_instance(id, &arguments, span).map_err(|cause| self.through(id, &cause, span))?;
+        let (found, own) = self.types.dispatch(id, arguments, span)?;
+        let instance = self.exact_instance(found, &own, span).map_err(|cause| self.through(found, &cause, span))?;
+        if found != id && instance.is_written {
+            let declared = self.types.signature(id)?;
+            let declared = declared
+                .parameters
+                .iter()
+                .chain([&declared.result])
+                .map(|ty| self.types.concrete(ty, arguments, span).ok());
+            if !declared.eq(instance.parameters.iter().chain([&instance.result]).cloned().map(Some)) {
+                return decline(span, format!("the signature of `{}` is not its trait's", self.types.unit[id].name()));
+            }
+        }
         self.dispatched.insert(key, instance.index);
         Ok(instance)
     }

@@ -5,7 +5,7 @@
 
 use super::Lowering;
 use super::slots::VariableId;
-use crate::ir::{Bank, Binary, Comparison, Constant, Op, Type, Value, Width};
+use crate::ir::{Bank, Binary, Comparison, Constant, Op, Type, Value, Width, is_simple_well_typed};
 
 /// One scalar of a value, as lowering holds it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,7 +88,7 @@ impl Lowering<'_, '_> {
             Leaf::Value(value) => return value,
             Leaf::Known(constant, ty) => return self.builder.constant(constant, ty),
             Leaf::Within(variable, ..) => self.send_to_memory(variable),
-            Leaf::Frame(_) => self.has_lost_frame = true,
+            Leaf::Frame(_) => self.fault = Some("the body of a loop in it cannot be inlined"),
             Leaf::Undefined(_) => {}
         }
         self.builder.zero(self.leaf_type(leaf))
@@ -100,6 +100,9 @@ impl Lowering<'_, '_> {
 
     pub(super) fn emit(&mut self, op: Op, operands: &[Leaf], ty: Type) -> Leaf {
         let operands = self.materialise_all(operands);
+        if !is_simple_well_typed(&op, &self.builder.values.types(&operands), &[ty]) {
+            self.fault = Some("an operation in it does not fit the types of its operands");
+        }
         Leaf::Value(self.builder.value(op, &operands, ty))
     }
 

@@ -57,6 +57,30 @@ fn each_doubt_is_named() {
 }
 
 #[test]
+fn code_that_rustc_will_reject_is_declined() {
+    let bodies = [
+        "x[0] & x[1]",
+        "!x[0]",
+        "true as f64",
+        "(1 << x[0]) as f64",
+        "for t in 0.0..x[0] {} 0.0",
+        "x[0].sin(1.0)",
+        "loop { let f = || break; f(); }",
+        "let (a, b) = x[0]; a",
+        "let y = *x; y[0]",
+        "x[0.5]",
+        "break 'nowhere",
+        "",
+    ];
+    for body in bodies {
+        reason("", body);
+    }
+    reason("const A: f64 = B; const B: f64 = A;", "A");
+    reason("type A = B; type B = A;", "let a: A = x[0]; a");
+    reason("struct S; impl std::ops::Neg for S { type Output = f64; fn neg(self) {} }", "-S + 1.0");
+}
+
+#[test]
 fn a_decline_points_at_the_users_line() {
     let source = "fn objective(x: &[f64]) -> f64 {\n let kept = x.iter().filter(|v| **v > 0.0);\n kept.rev()\n.sum() }";
     assert_eq!(lowered(source).items[0].outcome.as_ref().err().unwrap().span.start().line, 3);
@@ -68,13 +92,13 @@ fn an_outside_callee_needs_types_that_all_units_know() {
     assert!(objective(&lowered_with(source, &["fn f(s: &S) -> f64"])).unwrap_err().contains("the type `S`"));
 }
 
-/// On a stack as large as rustc's.
+/// On half of the stack that rustc gives a macro.
 fn outcome(source: String) -> Result<usize, String> {
     let size = move || {
         let lowered = lowered(&source);
         objective(&lowered).map(|index| lowered.module.functions[index].body.size())
     };
-    std::thread::Builder::new().stack_size(8 << 20).spawn(size).unwrap().join().unwrap()
+    std::thread::Builder::new().stack_size(4 << 20).spawn(size).unwrap().join().unwrap()
 }
 
 fn of_body(body: String) -> Result<usize, String> {

@@ -214,7 +214,8 @@ impl Checker<'_> {
             }
             None => target.role == role,
         };
-        match self.targets.iter_mut().rfind(is_meant) {
+        let function = self.targets.iter().rposition(|target| target.role == Role::Function).unwrap_or(0);
+        match self.targets[function..].iter_mut().rfind(is_meant) {
             Some(target) if name.zip(target.name.as_ref()).is_none_or(|(a, b)| same_hygiene(a.span(), b.span())) => {
                 target.is_used = true;
                 Ok((target.label, target.ty.clone()))

@@ -49,7 +49,7 @@ impl Checker<'_> {
                     let count = self.record(&owner, span);
                     Ok(self.node(Kind::Count(count), &Ty::usize(), span))
                 }
-                (Head::Adt(_), 0) => Ok(self.constructor(&owner, 0, span)),
+                (Head::Adt(id), 0) if !self.unit[id].is_enum => Ok(self.constructor(&owner, 0, span)),
                 _ => self.member_value(&owner, segment),
             };
         }

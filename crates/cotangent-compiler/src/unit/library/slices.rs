@@ -113,6 +113,30 @@ impl<T> [T] {
     fn rotate_right(&mut self, count: usize) { assert!(count <= length(self)); self.rotate_left(minus(length(self), count)); }
     fn to_vec(&self) -> Vec<T> { vec_from_fn(length(self), |index| T::clone(element(self, index))) }
     fn contains(&self, wanted: &T) -> bool { self.iter().any(|each| each == wanted) }
+    // A stable sort has one result for each total order, so any will do that `compare` cannot tell from std's.
+    fn sort_by<F: FnMut(&T, &T) -> Ordering>(&mut self, mut compare: F) {
+        needs_purity(is_pure(&compare));
+        let (count, mut width) = (length(self), 1usize);
+        let merged = slice(allocate::<T>(count), count);
+        while width < count {
+            for run in 0..count.div_ceil(times(width, 2)) {
+                let mut left = times(run, times(width, 2));
+                let (middle, end) = (plus(left, width).min(count), plus(left, times(width, 2)).min(count));
+                let mut right = middle;
+                for to in left..end {
+                    let is_right = left == middle || right < end && compare(element(self, right), element(self, left)).is_lt();
+                    *element(merged, to) = *element(self, select(is_right, right, left));
+                    (left, right) = (plus(left, !is_right as usize), plus(right, is_right as usize));
+                }
+            }
+            self.copy_from_slice(merged);
+            width = times(width, 2);
+        }
+    }
+    fn sort_by_key<K, F: FnMut(&T) -> K>(&mut self, key: F) {
+        self.sort_by(|a, b| ordering(key(a), key(b)));
+    }
+    fn sort(&mut self) { self.sort_by(|a, b| ordering(a, b)); }
     // These are the probes of std's binary search, which matter where the slice has ties or is not sorted.
     fn binary_search_by<F: FnMut(&T) -> Ordering>(&self, mut compare: F) -> Result<usize, usize> {
         let (mut base, mut size) = (0usize, length(self));

@@ -99,6 +99,14 @@ programs! {
         }
     }
 
+    a_function_that_never_returns {
+        fn fail(count: usize) -> ! { panic!("only {count}") }
+        fn objective(x: &[f64]) -> f64 {
+            let (a, b): (f64, f64) = if x.len() > 3 { (x[0], x[3]) } else { fail(x.len()) };
+            a * b
+        }
+    }
+
     assertions_and_recursion {
         fn halve(x: &[f64]) -> f64 {
             match x.len() {

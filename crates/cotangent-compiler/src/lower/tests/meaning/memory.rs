@@ -87,6 +87,17 @@ programs! {
         }
     }
 
+    sorting_is_stable {
+        fn objective(x: &[f64]) -> f64 {
+            let (mut v, mut order): (Vec<f64>, Vec<usize>) = (x.to_vec(), (0..x.len()).collect());
+            v.sort_by(|a, b| b.abs().floor().total_cmp(&a.abs().floor()));
+            order.sort_by_key(|&i| (x[i] / 2.0) as i32);
+            let mut few = [order[0], 1, 0];
+            few.sort();
+            v.iter().zip(order).fold(few[1] as f64, |total, (t, i)| 0.5 * total + t * i as f64)
+        }
+    }
+
     nested_vectors {
         fn objective(x: &[f64]) -> f64 {
             let n = x.len();
