@@ -1,7 +1,7 @@
 //! The order of the passes, from lowered functions to finished sweeps.
 
 use crate::ir::{Function, Module, verify};
-use crate::optimise::{keep_shadows, vectorise};
+use crate::optimise::{cut_into_pieces, keep_shadows, vectorise};
 use crate::reverse::{Sweeps, reverse};
 use crate::simplify::{FrozenEscapes, assign_roots, callees_first, clean, hoist, inline, promote, unroll};
 
@@ -71,6 +71,7 @@ pub fn differentiate(module: &Module, mut function: Function, passes: Passes) ->
             vectorise(sweep);
             clean(sweep);
         }
+        cut_into_pieces(sweep);
         verify(module, sweep).map_err(faulty)?;
     }
     Ok(sweeps)

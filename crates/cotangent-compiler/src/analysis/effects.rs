@@ -24,7 +24,7 @@ pub fn effect(instruction: &Instruction, values: &Values) -> Effect {
         Op::Method(name) if methods::may_panic(name, !on_integers()) => Effect::Panics,
         Op::CheckIndex | Op::Assert(_) => Effect::Panics,
         Op::Load | Op::LoadShadow | Op::Allocate | Op::Own | Op::TapeHeight(_) => Effect::Reads,
-        Op::If | Op::For(_) | Op::Loop => Effect::Reads,
+        Op::If | Op::For(_) | Op::Loop | Op::Apart => Effect::Reads,
         Op::Store | Op::TakeShadow | Op::AddShadow | Op::Call(..) | Op::Workspace(_) => Effect::Writes,
         Op::Save | Op::Restore | Op::Reserve | Op::Release | Op::Forget(_) => Effect::Writes,
         _ => Effect::None,

@@ -131,16 +131,7 @@ impl Writer<'_, '_> {
         head.parameters.iter().for_each(|(name, ty)| self.line(&format!("{name}: {ty},")));
         self.depth -= 1;
         self.open(&if body.yields.is_empty() { ") {".to_owned() } else { format!(") -> {} {{", head.result) });
-        let has_lanes = body.any(&|each| {
-            each.results.iter().chain(&each.operands).any(|&value| matches!(values.ty(value), Type::Lanes(_)))
-        });
-        if has_lanes {
-            self.open("with_vector_unit(workspace, #[inline(always)] move |workspace| {");
-        }
-        self.block_with_result(body);
-        if has_lanes {
-            self.close("})");
-        }
+        self.dispatched(body);
         self.close("}");
         self.text
     }

@@ -6,7 +6,24 @@ use super::{Writer, tuple, type_name};
 use crate::ir::{Access, Bank, Block, Callee, Direction, Instruction, LANES, Op, Space, Sweep, Type, Value};
 
 impl Writer<'_, '_> {
-    pub(super) fn block_with_result(&mut self, block: &Block) {
+    /// The body of a function or of a piece, compiled for the vector unit too if it has lanes.
+    pub(super) fn dispatched(&mut self, block: &Block) {
+        if !self.has_lanes(block) {
+            return self.block_with_result(block);
+        }
+        self.open("with_vector_unit(workspace, #[inline(always)] move |workspace| {");
+        self.block_with_result(block);
+        self.close("})");
+    }
+
+    fn has_lanes(&self, block: &Block) -> bool {
+        block.instructions.iter().filter(|each| each.op != Op::Apart).any(|each| {
+            let is_lanes = |&value: &Value| matches!(self.ty(value), Type::Lanes(_));
+            each.results.iter().any(is_lanes) || each.blocks.iter().any(|block| self.has_lanes(block))
+        })
+    }
+
+    fn block_with_result(&mut self, block: &Block) {
         block.instructions.iter().for_each(|instruction| self.statement(instruction));
         if !block.yields.is_empty() {
             self.line(&tuple(self.texts(&block.yields)));
@@ -34,6 +51,12 @@ impl Writer<'_, '_> {
         let text = match *op {
             Op::If => return self.branch(instruction),
             Op::For(_) | Op::Loop => return self.looping(instruction),
+            Op::Apart => {
+                let binding = self.binding(results);
+                self.open(&format!("{binding}apart(workspace, move |workspace| {{"));
+                self.dispatched(&instruction.blocks[0]);
+                return self.close("});");
+            }
             Op::Assert(ref message) => return self.assertion(message, operands),
             Op::Restore => return self.restore(&bank, results),
             Op::Load | Op::Store | Op::LoadShadow | Op::TakeShadow | Op::AddShadow => self.access(instruction),

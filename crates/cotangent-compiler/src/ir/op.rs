@@ -80,6 +80,8 @@ pub enum Op {
     TapeHeight(Bank),
     /// `height ->`: forgets what has been pushed since [`Op::TapeHeight`].
     Forget(Bank),
+    /// `-> results..`, with a block that takes nothing, yields the results, and becomes a function of its own.
+    Apart,
     /// `float -> lanes`, all equal.
     Splat,
     /// `lanes -> float`: the one at this position.

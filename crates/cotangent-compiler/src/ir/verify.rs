@@ -79,6 +79,7 @@ impl Verifier<'_> {
             Op::If => operands == [Type::Bool] && blocks == [(vec![], results.clone()), (vec![], results.clone())],
             Op::For(_) => operands == after(Type::USIZE) && blocks == [(after(Type::USIZE), results.clone())],
             Op::Loop => operands == results && blocks == [(results.clone(), after(Type::Bool))],
+            Op::Apart => operands.is_empty() && blocks == [(vec![], results.clone())],
             _ if !blocks.is_empty() => false,
             Op::Call(callee, sweep) => {
                 let signature = self.module.signature(callee);

@@ -1,7 +1,9 @@
 //! Passes over the sweeps, after the reverse transformation.
 
+mod pieces;
 mod shadows;
 mod vectorise;
 
+pub use pieces::cut_into_pieces;
 pub use shadows::keep_shadows;
 pub use vectorise::vectorise;

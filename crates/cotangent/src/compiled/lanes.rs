@@ -48,6 +48,12 @@ impl<F: Real, M: Mode> Neg for Lanes<F, M> {
     }
 }
 
+/// Runs a piece of a long sweep, as a function of its own.
+#[inline(never)]
+pub fn apart<M: Mode, R>(workspace: &mut Workspace<M>, piece: impl FnOnce(&mut Workspace<M>) -> R) -> R {
+    piece(workspace)
+}
+
 /// Runs a sweep compiled for the processor's vector unit. Only a closure marked `#[inline(always)]` is compiled twice.
 #[inline(always)]
 pub fn with_vector_unit<M: Mode, R>(workspace: &mut Workspace<M>, sweep: impl FnOnce(&mut Workspace<M>) -> R) -> R {

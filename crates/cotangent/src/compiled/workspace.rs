@@ -93,13 +93,13 @@ impl<T: Copy> Stack<T> {
         self.height
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn save<const N: usize>(&mut self, values: [T; N]) {
         let start = self.reserve(N);
         *self.cells[start..].first_chunk_mut().expect("the cells were reserved") = values.map(Cell::new);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn restore<const N: usize>(&mut self) -> [T; N] {
         let start = self.release(N);
         self.cells[start..].first_chunk().expect("the cells were saved").each_ref().map(Cell::get)

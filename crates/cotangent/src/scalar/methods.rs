@@ -3,7 +3,7 @@
 use core::cmp::Ordering;
 use core::num::FpCategory;
 
-use super::{Mode, Num, Operation, Real, constant, partials};
+use super::{Mode, Num, Operation, Plain, Real, constant, partials};
 
 /// Applies the operation whose partials the table has under `$name`, and whose value is `$value`.
 macro_rules! tabulated {
@@ -13,7 +13,7 @@ macro_rules! tabulated {
         struct Tabulated;
         impl Operation<N> for Tabulated {
             #[inline(always)]
-            fn value<F: Real>(&self, [$($operand),*]: [F; N]) -> F {
+            fn value<F: Real>(&self, [$(Num { value: $operand, .. }),*]: [Num<F, $crate::scalar::Plain>; N]) -> F {
                 $value
             }
             #[inline(always)]
@@ -78,8 +78,8 @@ impl<F: Real, M: Mode> Num<F, M> {
         struct Power(i32);
         impl Operation<1> for Power {
             #[inline(always)]
-            fn value<F: Real>(&self, [x]: [F; 1]) -> F {
-                x.powi(self.0)
+            fn value<F: Real>(&self, [x]: [Num<F, Plain>; 1]) -> F {
+                x.value.powi(self.0)
             }
             #[inline(always)]
             fn partials<F: Real, M: Mode>(&self, [x]: [Num<F, M>; 1], y: Num<F, M>) -> [Num<F, M>; 1] {

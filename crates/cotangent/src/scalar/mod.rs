@@ -45,7 +45,8 @@ pub fn times<F: Real, M: Mode>(a: Num<F, M>, b: Num<F, M>) -> Num<F, M> {
     struct Times;
     impl Operation<2> for Times {
         #[inline(always)]
-        fn value<F: Real>(&self, [a, b]: [F; 2]) -> F {
+        fn value<F: Real>(&self, [a, b]: [Num<F, Plain>; 2]) -> F {
+            let (a, b) = (a.value, b.value);
             let product = a * b;
             if (a == F::ZERO) | (b == F::ZERO) { F::ZERO } else { product }
         }

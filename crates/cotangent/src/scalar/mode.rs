@@ -4,7 +4,8 @@ use super::{Num, Real, constant, convert, is_zero, times};
 
 /// A function of `N` floats with its partial derivatives. The partials are generic code too, which gives every order.
 pub trait Operation<const N: usize>: Copy {
-    fn value<F: Real>(&self, operands: [F; N]) -> F;
+    /// It takes numbers because mapping them to floats is a loop, and one for each operation slows users' builds.
+    fn value<F: Real>(&self, operands: [Num<F, Plain>; N]) -> F;
     fn partials<F: Real, M: Mode>(&self, operands: [Num<F, M>; N], result: Num<F, M>) -> [Num<F, M>; N];
 }
 
@@ -50,13 +51,7 @@ impl Mode for Plain {
 
     #[inline(always)]
     fn apply<F: Real, const N: usize>(operation: impl Operation<N>, operands: [Num<F, Self>; N]) -> Num<F, Self> {
-        let mut values = [F::ZERO; N];
-        let mut k = 0;
-        while k < N {
-            values[k] = operands[k].value;
-            k += 1;
-        }
-        constant(operation.value(values))
+        constant(operation.value(operands))
     }
 }
 
