@@ -42,8 +42,9 @@ impl Windows {
             }
         });
         // A window borrows the workspace, which therefore cannot grow.
-        let may_grow =
-            |each: &Instruction| uses_tape(each) || matches!(each.op, Op::Allocate | Op::Own | Op::Forget(_) | Op::Apart);
+        let may_grow = |each: &Instruction| {
+            uses_tape(each) || matches!(each.op, Op::Allocate | Op::Own | Op::Forget(_) | Op::Apart)
+        };
         function.body.walk(&mut |looping| {
             if matches!(looping.op, Op::For(_)) && !looping.any(&may_grow) {
                 windows.add(function, looping, &lane_counts);

@@ -40,8 +40,12 @@ impl Cutter<'_> {
                 block.instructions.extend(self.apart(mem::take(&mut piece)));
                 length = 0;
             }
-            if size > LONGEST_WHOLE {
-                instruction.blocks.iter_mut().filter(|inner| inner.size() > LONGEST_PIECE).for_each(|inner| self.cut(inner));
+            if size > LONGEST_PIECE {
+                instruction
+                    .blocks
+                    .iter_mut()
+                    .filter(|inner| inner.size() > LONGEST_PIECE / 2)
+                    .for_each(|inner| self.cut(inner));
                 block.instructions.push(instruction);
             } else {
                 piece.push(instruction);
@@ -59,6 +63,11 @@ impl Cutter<'_> {
         let results: Vec<Value> = defined.copied().filter(|value| self.uses.get(value) != inside.get(value)).collect();
         piece.yields.clone_from(&results);
         let piece = Substitution::default().copy_block(&piece, self.values);
-        (!piece.instructions.is_empty()).then(|| Instruction { op: Op::Apart, operands: Vec::new(), blocks: vec![piece], results })
+        (!piece.instructions.is_empty()).then(|| Instruction {
+            op: Op::Apart,
+            operands: Vec::new(),
+            blocks: vec![piece],
+            results,
+        })
     }
 }

@@ -5,10 +5,11 @@
 //! Where cells that are written might overlap others, a test at run time leaves all the work to the scalar loop that
 //! otherwise finishes the last few iterations.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::mem;
 
-use crate::analysis::{Effect, effect, is_cheap};
+use crate::analysis::{Effect, Outline, effect, is_cheap};
 use crate::ir::{
     Bank, Binary, Block, Builder, Direction, Function, Instruction, LANES, Op, Space, Substitution, Type, Value, Values,
 };
@@ -19,19 +20,33 @@ const LARGEST_BODY: usize = 120;
 /// More tests for overlap would cost a short loop more than it gains.
 const MOST_TESTS: usize = 12;
 
+/// The most loops of one sweep that get a vector copy. The most deeply nested ones go first.
+const MOST_LOOPS: usize = 24;
+
 pub fn vectorise(function: &mut Function) {
+    let outline = Outline::new(function);
+    let mut plans = Vec::new();
+    function.body.walk(&mut |looping| {
+        let plan = Plan::new(looping, &function.values);
+        plans.extend(plan.map(|plan| (outline.place(looping).loops, looping.blocks[0].parameters[0], plan)));
+    });
+    plans.sort_by_key(|&(loops, ..)| Reverse(loops));
+    let plans = plans.into_iter().take(MOST_LOOPS).map(|(_, index, plan)| (index, plan)).collect();
+
     let mut builder = Builder::new(mem::take(&mut function.values));
-    function.body = vectorise_in(&mut builder, mem::take(&mut function.body));
+    function.body = vectorise_in(&mut builder, mem::take(&mut function.body), &plans);
     function.values = builder.values;
 }
 
-fn vectorise_in(builder: &mut Builder, block: Block) -> Block {
+/// `plans` are by the index of their loop.
+fn vectorise_in(builder: &mut Builder, block: Block, plans: &HashMap<Value, Plan>) -> Block {
     builder.open();
     for mut instruction in block.instructions {
-        match Plan::new(&instruction, &builder.values) {
+        match instruction.blocks.first().and_then(|body| plans.get(body.parameters.first()?)) {
             Some(plan) => plan.split(builder, &mut instruction),
             None => {
-                instruction.blocks = instruction.blocks.into_iter().map(|block| vectorise_in(builder, block)).collect()
+                instruction.blocks =
+                    instruction.blocks.into_iter().map(|block| vectorise_in(builder, block, plans)).collect()
             }
         }
         builder.push(instruction);

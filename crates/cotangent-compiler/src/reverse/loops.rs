@@ -60,6 +60,7 @@ impl Reverser<'_> {
         let takes_memory =
             reversed.forward.any(&|each| matches!(each.op, Op::Save | Op::Reserve | Op::Call(..) | Op::Allocate));
         if takes_memory && self.is_outermost_sum(looping) {
+            self.sums_left -= 1;
             if !in_columns {
                 return self.fused_sum(reversed, seeds[0]);
             }
@@ -108,7 +109,7 @@ impl Reverser<'_> {
     }
 
     fn is_outermost_sum(&self, looping: &Instruction) -> bool {
-        self.fuse_sums
+        self.sums_left > 0
             && self.outline.place(looping).loops == 0
             && accumulator(looping, &self.builder.values, self.outline, self.aliases, self.activity).is_some()
     }

@@ -58,7 +58,7 @@ fn transform(module: &Module, function: &Function, fuse_sums: bool) -> (Sweeps, 
             aliases: &aliases,
             activity: &activity,
             memory: &memory,
-            fuse_sums,
+            sums_left: if fuse_sums { sums::MOST_FUSED } else { 0 },
             builder: Builder::new(function.values.clone()),
             frames: Vec::new(),
             primals: HashMap::new(),
@@ -83,7 +83,8 @@ struct Reverser<'a> {
     aliases: &'a Aliases<'a>,
     activity: &'a Activity,
     memory: &'a Memory<'a>,
-    fuse_sums: bool,
+    /// How many more sums may be fused.
+    sums_left: usize,
     /// Builds the reverse sweep. It has one open block for each frame, above its first.
     builder: Builder,
     frames: Vec<Frame>,

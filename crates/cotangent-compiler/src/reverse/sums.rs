@@ -11,6 +11,9 @@ use super::Reverser;
 use super::loops::{ReversedLoop, index_and_count};
 use crate::ir::{Binary, Block, Builder, Carried, Direction, Function, Instruction, Op, Substitution, Type, Value};
 
+/// Fusing a sum writes its reverse twice, so one function has at most so many.
+pub(super) const MOST_FUSED: usize = 12;
+
 /// The iterations in one strip of a sum that saves in columns.
 const STRIP: usize = 256;
 

@@ -35,3 +35,15 @@ fn runs_that_may_overlap_are_tested() {
         }";
     assert_eq!(sweeps(text, Passes::ALL).matches("independent").count(), 2);
 }
+
+#[test]
+fn a_long_sweep_is_cut_into_pieces() {
+    let chain = |length: usize| {
+        let steps: String = (0..length).map(|at| format!("%{}: f64 = .sin %{at}\n", at + 1)).collect();
+        sweeps(&format!("fn chain(%0: f64) {{\n{steps}return %{length}\n}}"), Passes::ALL)
+    };
+    assert!(!chain(100).contains("apart"));
+    let long = chain(2000);
+    let longest = long.split("apart").map(|piece| piece.lines().count()).max().unwrap();
+    assert!(long.contains("apart") && longest < 510, "{longest}");
+}

@@ -16,6 +16,11 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
     /// The part of a number that depends on no input.
     const CONSTANT: Self;
 
+    const IS_PLAIN: bool = false;
+
+    /// Whether this is reverse mode at first order, the one that compiled sweeps can stand in for.
+    const IS_TAPED: bool = false;
+
     fn is_constant(self) -> bool;
 
     /// The part of a sum.
@@ -33,6 +38,7 @@ pub struct Plain;
 
 impl Mode for Plain {
     const CONSTANT: Self = Plain;
+    const IS_PLAIN: bool = true;
 
     #[inline(always)]
     fn is_constant(self) -> bool {

@@ -20,7 +20,7 @@ pub fn gradient<E: Entry<Arguments>, Arguments, F: Real, T>(
     arguments: Arguments,
     collect: impl FnOnce(F, &mut Shadows) -> T,
 ) -> Option<T> {
-    if !E::IS_READY || !matches!((E::RESULT, is_wide::<F>()), (Shape::F64, true) | (Shape::F32, false)) {
+    if const { !E::IS_READY || !matches!((E::RESULT, is_wide::<F>()), (Shape::F64, true) | (Shape::F32, false)) } {
         return None;
     }
     with_warm_session(|session| {

@@ -1,14 +1,15 @@
 //! Decides whether a twin on the tape calls its compiled sweeps in place of its own body.
 
-use core::any::TypeId;
 use core::marker::PhantomData;
 
-use super::argument::Returned;
-use super::{Crossing, Entry};
-use crate::general::Taped;
-use crate::scalar::Mode;
+#[cfg(feature = "std")]
+use {
+    super::{Crossing, Entry, Returned},
+    crate::scalar::Mode,
+};
 
 /// With fewer elements than this, one loop over them is quicker on the tape.
+#[cfg(feature = "std")]
 const SHORTEST: usize = 24;
 
 /// The result type of a twin in mode `M`. The inherent method wins wherever that is [`Returned`].
@@ -23,6 +24,7 @@ pub trait Unjoinable<R>: Sized {
 
 impl<M, R> Unjoinable<R> for Join<M, R> {}
 
+#[cfg(feature = "std")]
 impl<M: Mode, R: Returned> Join<M, R> {
     /// Runs the compiled function in place of its twin, where that is possible and pays.
     #[inline(always)]
@@ -31,16 +33,13 @@ impl<M: Mode, R: Returned> Join<M, R> {
         _: E,
         arguments: Arguments,
     ) -> Option<R> {
-        let is_possible = TypeId::of::<M>() == TypeId::of::<Taped>() && E::IS_READY;
-        let may_pay = match E::CROSSING {
-            Crossing::Never => false,
-            Crossing::WhenLong => E::elements(&arguments) >= SHORTEST,
-            Crossing::First | Crossing::Always => true,
-        };
-        match is_possible && may_pay {
-            #[cfg(feature = "std")]
-            true => super::node::cross::<E, _, _>(arguments),
-            _ => None,
+        // A constant condition keeps rustc from generating sweeps that cannot be called.
+        if const { M::IS_TAPED && E::IS_READY && !matches!(E::CROSSING, Crossing::Never) } {
+            if E::CROSSING == Crossing::WhenLong && E::elements(&arguments) < SHORTEST {
+                return None;
+            }
+            return super::node::cross::<E, _, _>(arguments);
         }
+        None
     }
 }

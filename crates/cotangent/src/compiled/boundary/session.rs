@@ -58,7 +58,7 @@ pub struct Outlet<'s> {
     pub(super) count: usize,
 }
 
-pub(super) fn is_wide<F: Real>() -> bool {
+pub(super) const fn is_wide<F: Real>() -> bool {
     size_of::<F>() == size_of::<f64>()
 }
 
