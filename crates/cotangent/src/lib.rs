@@ -35,3 +35,11 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/derivatives.md")]
 struct Derivatives;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/compiled.md")]
+struct Compiled;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

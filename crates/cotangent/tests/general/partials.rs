@@ -41,14 +41,19 @@ fn operators_and_integer_powers() {
     check!(function, [7.3, -2.0]);
 }
 
-/// Asserts the slope in both modes.
+/// Asserts the slope in both modes and both tiers.
 macro_rules! slope {
-    (|$x:ident| $body:expr, at $point:expr, is $expected:expr) => {
-        for found in [gradient!(|$x: f64| $body, $point), derivative!(|$x: f64| $body, $point)] {
+    (|$x:ident| $body:expr, at $point:expr, is $expected:expr) => {{
+        #[differentiable(compiled)]
+        fn compiled($x: f64) -> f64 {
+            $body
+        }
+        let general = [gradient!(|$x: f64| $body, $point), derivative!(|$x: f64| $body, $point)];
+        for found in general.into_iter().chain([gradient!(compiled, $point)]) {
             let expected: f64 = $expected;
             assert!(found == expected || (found / expected - 1.0).abs() < 1e-12, "{found} for {expected}");
         }
-    };
+    }};
 }
 
 #[test]
