@@ -8,7 +8,7 @@ use syn::{FnArg, Item, LitInt, Path, ReturnType, Signature, Type, braced, bracke
 use super::candidates::candidates;
 use super::{bridge, handles};
 use crate::syntax::names::FLOATS;
-use crate::syntax::{Key, Options, private};
+use crate::syntax::{Key, Options, mentions, private};
 use crate::twin::{Member, Rewriter, is_nameable};
 use crate::unit::Unit;
 
@@ -94,7 +94,7 @@ pub fn function_arms(signature: &Signature, key: Key) -> TokenStream {
     let (private, bridge) = (private(), bridge());
     let handle = quote!(#bridge::callee::<#key, _>());
     let asked_for_handle = quote!((handle else $otherwise:tt) => { #handle };);
-    if !is_nameable(signature) || crate::syntax::mentions(signature, &|word| word == "$crate") {
+    if mentions(signature, &|word| word == "$crate") {
         return asked_for_handle;
     }
     let mut bare = signature.clone();
@@ -103,7 +103,7 @@ pub fn function_arms(signature: &Signature, key: Key) -> TokenStream {
             *parameter.pat = parse_quote!(_);
         }
     }
-    let direct = float_result(signature).map(|float| {
+    let direct = float_result(signature).filter(|_| is_nameable(signature)).map(|float| {
         let arguments =
             (0..signature.inputs.len()).map(|position| format_ident!("argument{position}")).collect::<Vec<_>>();
         quote! {

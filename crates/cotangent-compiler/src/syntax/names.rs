@@ -109,6 +109,9 @@ pub const WRITING_METHODS: Words = Words(
      try_for_each set replace borrow_mut with lock get_or_init get_or_insert get_or_insert_with",
 );
 
+/// Methods of std whose names users also give to their own that return a float, as in `rng.next()`.
+pub const ACCESSORS: Words = Words("next next_back nth get first last front back peek pop find len");
+
 /// Functions and methods whose result's type comes from its use.
 pub const OPEN_RESULTS: Words =
     Words("collect sum product unzip partition into try_into parse default from from_iter try_from from_str zero one");

@@ -13,8 +13,8 @@ use super::paths::{Named, turbofish};
 use super::scope::Binding;
 use super::types::last_name;
 use crate::syntax::names::{
-    CONSUMING_METHODS, FLOAT_METHODS, FLOAT_ONLY_METHODS, GENERIC_FUNCTIONS, GENERIC_OWNERS, OPEN_RESULTS, STD_TRAITS,
-    STORING_METHODS, TO_BITS, is_capitalised, is_std_method,
+    ACCESSORS, CONSUMING_METHODS, FLOAT_METHODS, FLOAT_ONLY_METHODS, GENERIC_FUNCTIONS, GENERIC_OWNERS, OPEN_RESULTS,
+    STD_TRAITS, STORING_METHODS, TO_BITS, is_capitalised, is_std_method,
 };
 use crate::syntax::{private, private_at};
 
@@ -207,7 +207,14 @@ impl Rewriter {
             return sink.around(&*call);
         }
         let may_be_plain = !is_std && !TO_BITS.has(&call.method) || root.is_some() && !is_float;
-        if may_be_plain && !is_open { self.lifted(&*call) } else { Expr::MethodCall(call.clone()) }
+        if may_be_plain && !is_open {
+            return self.lifted(&*call);
+        }
+        if !ACCESSORS.has(&call.method) {
+            return Expr::MethodCall(call.clone());
+        }
+        let (private, hint) = (private(), self.hint());
+        Expr::Verbatim(quote!(#private::Lift(#call).float().finish(#hint)))
     }
 
     /// An operand of a float's method. One that a pattern took out of plain data is lifted.

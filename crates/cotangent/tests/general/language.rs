@@ -178,3 +178,24 @@ fn an_assertion_shows_the_code_as_written() {
     }
     cotangent::gradient!(function, 0.0);
 }
+
+#[test]
+fn a_plain_method_may_be_named_like_one_of_stds() {
+    struct Halving(f64);
+    impl Halving {
+        fn next(&mut self) -> f64 {
+            self.0 /= 2.0;
+            self.0
+        }
+    }
+    fn halving() -> Halving {
+        Halving(8.0)
+    }
+    #[differentiable]
+    fn function(x: f64) -> f64 {
+        let mut term = halving().next();
+        term *= x;
+        term
+    }
+    assert_eq!(cotangent::gradient!(function, 3.0), 4.0);
+}
