@@ -217,8 +217,8 @@ const SUMS: &[&str] = &[
     let mut $a = $[$s ~ ($s * $s + 1.0).ln() ~ $s.sin() * $s]; $(mut a: R)",
     "let mut $s = 0.0_R; $(isolate)
     '$l: for $i in 0_usize..$[5 + $(count) ~ 12] { $(loop l: 12)$(let i: usize)
-        let mut $v = vec![$(R); $[150 ~ 700]];
-        for $j in 1..$v.len() { $(let j: usize)
+        let mut $v = vec![$(R); $[150 ~ 300]];
+        for $j in 1..$v.len() { $(loop m: 300)$(let j: usize)
             $v[$j] = ($v[$j - 1] * 0.5 + $(R)).sin();
         }
         let $e = $v[$v.len() - 1]; $(mut v: Vec<R>)$(let e: R)
