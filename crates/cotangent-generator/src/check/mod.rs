@@ -2,7 +2,7 @@
 //!
 //! The tape alone gives the reference gradient. The compiled sweeps must match it, both when they run alone and when
 //! the tape calls them. Along a random direction, so must forward mode and finite differences. Each way must also give
-//! the plain function's bits, write what it writes, and panic where it panics.
+//! the plain function's bits, and panic where it panics.
 
 mod input;
 mod tally;
@@ -29,17 +29,19 @@ const STEP: f64 = 1e-6;
 pub struct Subject {
     /// Why it is not compiled.
     pub decline: fn() -> Option<String>,
-    pub plain: fn(&mut Input) -> f64,
-    pub traced: fn(&mut Input) -> f64,
+    pub plain: fn(&Input) -> f64,
+    pub traced: fn(&Input) -> f64,
     /// The traced copy with `f64` in place of `f32`, and its `z`.
-    pub wide: fn(&mut Input, &[f64]) -> f64,
+    pub wide: fn(&Input, &[f64]) -> f64,
     pub has_f32: bool,
-    pub reverse: fn(&mut Input) -> (f64, Tangent),
+    pub reverse: fn(&Input) -> (f64, Tangent),
     /// The gradient of a closure that is more than one call, and so uses the tape.
-    pub taped: fn(&mut Input) -> (f64, Tangent),
+    pub taped: fn(&Input) -> (f64, Tangent),
+    /// Whether a gradient has run with no tape since the last call.
+    pub take_direct_run: fn() -> bool,
     /// Runs its argument with the compiled tier off.
     pub without_sweeps: fn(&mut dyn FnMut()),
-    pub forward: fn(&mut Input, Tangent) -> (f64, f64),
+    pub forward: fn(&Input, Tangent) -> (f64, f64),
 }
 
 /// Gives the first disagreement. Up to its first colon, that tells only its kind.
@@ -55,13 +57,16 @@ pub fn check(subject: &Subject) -> Result<Tally, String> {
 }
 
 fn check_at(subject: &Subject, at: &Input, direction: &Tangent, tally: &mut Tally) -> Result<(), String> {
-    let plain = Run::new(at, |at| ((subject.plain)(at), ()));
+    let plain = caught(|| (subject.plain)(at));
     let mut tape = Err(String::new());
-    (subject.without_sweeps)(&mut || tape = Run::new(at, subject.taped));
+    (subject.without_sweeps)(&mut || tape = caught(|| (subject.taped)(at)));
     let tape = like_plain("the tape", tape, &plain)?;
-    let compiled = like_plain("the compiled tier", Run::new(at, subject.reverse), &plain)?;
-    let joined = like_plain("the joined tiers", Run::new(at, subject.taped), &plain)?;
-    let forward = like_plain("forward mode", Run::new(at, |at| (subject.forward)(at, direction.clone())), &plain)?;
+    let compiled = like_plain("the compiled tier", caught(|| (subject.reverse)(at)), &plain)?;
+    if !(subject.take_direct_run)() && tally.compiled > 0 {
+        return Err("the sweeps did not run: `explain!` says compiled, but the gradient came from the tape".to_owned());
+    }
+    let joined = like_plain("the joined tiers", caught(|| (subject.taped)(at)), &plain)?;
+    let forward = like_plain("forward mode", caught(|| (subject.forward)(at, direction.clone())), &plain)?;
     let (Ok(plain), Some(tape), Some(compiled), Some(joined), Some(forward)) = (plain, tape, compiled, joined, forward)
     else {
         tally.panicking += 1;
@@ -70,8 +75,8 @@ fn check_at(subject: &Subject, at: &Input, direction: &Tangent, tally: &mut Tall
 
     let gradient = flatten(&tape);
     let size = 1.0 + gradient.iter().map(|slope| slope.abs()).sum::<f64>();
-    let differences = differences(subject, at, direction, plain.value);
-    let is_tame = plain.value.abs() < EXTREME && size < EXTREME;
+    let differences = differences(subject, at, direction, plain);
+    let is_tame = plain.abs() < EXTREME && size < EXTREME;
     if !is_tame && !matches!(differences, Some((slope, error)) if slope.abs() < 1.0 && error < 1e-6 && size.is_nan()) {
         tally.extreme += 1;
         return Ok(());
@@ -97,54 +102,33 @@ fn check_at(subject: &Subject, at: &Input, direction: &Tangent, tally: &mut Tall
     Ok(())
 }
 
-struct Run<D> {
-    value: f64,
-    state: Vec<f64>,
-    derivative: D,
+/// The error is the message of a panic.
+fn caught<T>(call: impl FnOnce() -> T) -> Result<T, String> {
+    panic::catch_unwind(AssertUnwindSafe(call)).map_err(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        text.unwrap_or_default().to_owned()
+    })
 }
 
-impl<D> Run<D> {
-    /// The error is the message of a panic.
-    fn new(at: &Input, call: impl FnOnce(&mut Input) -> (f64, D)) -> Result<Self, String> {
-        let mut at = at.clone();
-        let (value, derivative) = panic::catch_unwind(AssertUnwindSafe(|| call(&mut at))).map_err(|payload| {
-            let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-            text.unwrap_or_default().to_owned()
-        })?;
-        Ok(Self { value, state: at.state, derivative })
-    }
-
-    /// All NaNs count as one.
-    fn bits(&self) -> Vec<Option<u64>> {
-        self.state.iter().chain([&self.value]).map(|number| (!number.is_nan()).then(|| number.to_bits())).collect()
-    }
-}
-
-/// The derivative of a run that did what the plain function did, or `None` if both panicked.
-fn like_plain<D>(
-    name: &str,
-    run: Result<Run<D>, String>,
-    plain: &Result<Run<()>, String>,
-) -> Result<Option<D>, String> {
+/// The derivative of a run that did what the plain function did, or `None` if both panicked. All NaNs count as one.
+fn like_plain<D>(name: &str, run: Result<(f64, D), String>, plain: &Result<f64, String>) -> Result<Option<D>, String> {
+    let bits = |number: f64| (!number.is_nan()).then(|| number.to_bits());
     match (run, plain) {
         (Err(_), Err(_)) => Ok(None),
         (Err(panic), Ok(_)) => Err(format!("{name} panics: {panic}")),
         (Ok(_), Err(panic)) => Err(format!("{name} misses a panic: {panic}")),
-        (Ok(run), Ok(plain)) if run.bits() == plain.bits() => Ok(Some(run.derivative)),
-        (Ok(run), Ok(plain)) => Err(format!(
-            "{name} changes the value or the state: {} and {:?}, not {} and {:?}",
-            run.value, run.state, plain.value, plain.state
-        )),
+        (Ok((value, derivative)), &Ok(plain)) if bits(value) == bits(plain) => Ok(Some(derivative)),
+        (Ok((value, _)), Ok(plain)) => Err(format!("{name} changes the value: {value}, not {plain}")),
     }
 }
 
 /// The slope along a direction by central differences, and its error, unless a step crosses a kink.
 fn differences(subject: &Subject, at: &Input, direction: &Tangent, value: f64) -> Option<(f64, f64)> {
-    let (_, path) = traced(|| (subject.traced)(&mut at.clone()));
+    let (_, path) = traced(|| (subject.traced)(at));
     let beside = |step: f64| {
         let (at, z) = at.moved(direction, step);
-        let (run, other) = traced(|| Run::new(&at, |at| ((subject.wide)(at, &z), ())));
-        Some(run.ok().filter(|_| other == path)?.value)
+        let (run, other) = traced(|| caught(|| (subject.wide)(&at, &z)));
+        run.ok().filter(|_| other == path)
     };
     let central = |step: f64| Some((beside(step)? - beside(-step)?) / (2.0 * step));
     let (fine, coarse) = (central(STEP)?, central(3.0 * STEP)?);

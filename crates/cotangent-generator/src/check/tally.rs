@@ -6,7 +6,7 @@ use std::ops::AddAssign;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tally {
     pub programs: usize,
-    /// The programs that `explain!` says are compiled.
+    /// The programs that `explain!` says are compiled, and whose sweeps ran.
     pub compiled: usize,
     /// The points at which every check was made.
     pub differenced: usize,

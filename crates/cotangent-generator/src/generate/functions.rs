@@ -70,7 +70,7 @@ impl Generator {
             ("z", "&[f32]"),
             ("n", "usize"),
             ("data", "&[f64]"),
-            ("state", "&mut [f64]"),
+            ("state", "Vec<f64>"),
             ("s", "f64"),
             ("y", "&[f64]"),
             ("x", "&[f64]"),

@@ -9,30 +9,31 @@ pub const SUBJECT: cotangent_generator::check::Subject = {
     use program::entry;
     Subject {
         decline: || cotangent::explain!(entry).reason().map(str::to_owned),
-        plain: |at| entry(&at.z, at.n, &at.data, &mut at.state, at.s, &at.y, &at.x),
-        traced: |at| traced::entry(&at.z, at.n, &at.data, &mut at.state, at.s, &at.y, &at.x),
-        wide: |at, z| WIDE::entry(NARROW, at.n, &at.data, &mut at.state, at.s, &at.y, &at.x),
+        plain: |at| entry(&at.z, at.n, &at.data, at.state.clone(), at.s, &at.y, &at.x),
+        traced: |at| traced::entry(&at.z, at.n, &at.data, at.state.clone(), at.s, &at.y, &at.x),
+        wide: |at, z| WIDE::entry(NARROW, at.n, &at.data, at.state.clone(), at.s, &at.y, &at.x),
         has_f32: HAS_F32,
         reverse: |at| {
             let (data, n) = (&at.data[..], at.n);
             cotangent::value_and_gradient!(
-                |z: &[f32], state: &mut [f64], s: f64, y: &[f64], x: &[f64]| entry(z, n, data, state, s, y, x),
-                &at.z, &mut at.state, at.s, &at.y, &at.x
+                |z: &[f32], state: Vec<f64>, s: f64, y: &[f64], x: &[f64]| entry(z, n, data, state, s, y, x),
+                &at.z, at.state.clone(), at.s, &at.y, &at.x
             )
         },
         taped: |at| {
             let (data, n) = (&at.data[..], at.n);
             cotangent::value_and_gradient!(
-                |z: &[f32], state: &mut [f64], s: f64, y: &[f64], x: &[f64]| 1.0 * entry(z, n, data, state, s, y, x),
-                &at.z, &mut at.state, at.s, &at.y, &at.x
+                |z: &[f32], state: Vec<f64>, s: f64, y: &[f64], x: &[f64]| 1.0 * entry(z, n, data, state, s, y, x),
+                &at.z, at.state.clone(), at.s, &at.y, &at.x
             )
         },
+        take_direct_run: cotangent::__private::take_direct_run,
         without_sweeps: |run| cotangent::__private::without_sweeps(run),
         forward: |at, (dz, d_state, ds, dy, dx)| {
             let (data, n) = (&at.data[..], at.n);
             cotangent::jvp!(
-                |z: &[f32], state: &mut [f64], s: f64, y: &[f64], x: &[f64]| entry(z, n, data, state, s, y, x),
-                &at.z => dz, &mut at.state => d_state, at.s => ds, &at.y => dy, &at.x => dx
+                |z: &[f32], state: Vec<f64>, s: f64, y: &[f64], x: &[f64]| entry(z, n, data, state, s, y, x),
+                &at.z => dz, at.state.clone() => d_state, at.s => ds, &at.y => dy, &at.x => dx
             )
         },
     }

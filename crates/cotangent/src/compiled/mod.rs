@@ -9,6 +9,7 @@ mod link;
 mod roots;
 mod workspace;
 
+pub use boundary::take_direct_run;
 #[cfg(feature = "std")]
 pub use boundary::without_sweeps;
 pub use explain::{Explanation, Tier};

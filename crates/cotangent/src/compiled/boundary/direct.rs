@@ -38,6 +38,11 @@ pub fn gradient<E: Entry<Arguments>, Arguments, F: Real, T>(
     })
 }
 
+/// Whether this thread has had a gradient with no tape since it last asked, for tests that must not pass on the tape.
+pub fn take_direct_run() -> bool {
+    with_warm_session(|session| session.runs.drain(..).count() > 0)
+}
+
 const MISCOUNTED: &str = "the two tiers count an argument's floats differently, which is a bug in cotangent";
 
 /// The cotangents of the inputs, in order.

@@ -14,7 +14,7 @@ mod session;
 mod shape;
 
 pub use argument::{Argument, Fields, Returned};
-pub use direct::gradient;
+pub use direct::{gradient, take_direct_run};
 pub use given::{Given, Offer, Refusing, Unreadable, Wanted};
 pub use join::{Join, Unjoinable};
 #[cfg(feature = "std")]
