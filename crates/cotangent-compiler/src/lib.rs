@@ -22,7 +22,7 @@ use quote::quote;
 use syn::parse::{ParseStream, Parser};
 
 pub use link::link;
-use syntax::{Marking, Options};
+use syntax::{Marking, Options, with_visible_groups};
 pub use twin::resolve_traits;
 
 /// `#[differentiable]`.
@@ -38,6 +38,7 @@ pub fn no_derivative(options: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Code that does not parse goes back unchanged, for rustc to report and for an editor to work on.
 fn attribute(marking: syn::Result<Marking>, item: TokenStream) -> TokenStream {
+    let item = with_visible_groups(item);
     match syn::parse2(item.clone()) {
         Ok(item) => twin::expand_marked(item, marking),
         Err(_) => item,
@@ -47,17 +48,20 @@ fn attribute(marking: syn::Result<Marking>, item: TokenStream) -> TokenStream {
 /// `differentiable_items!`.
 pub fn differentiable_items(input: TokenStream) -> TokenStream {
     let items = |input: ParseStream| std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect();
+    let input = with_visible_groups(input);
     items.parse2(input.clone()).map_or(input, twin::expand_items)
 }
 
 /// `#[derive(Differentiable)]`.
 pub fn derive_differentiable(input: TokenStream) -> TokenStream {
-    syn::parse2(input).and_then(|input| derive::expand(&input)).unwrap_or_else(syn::Error::into_compile_error)
+    syn::parse2(with_visible_groups(input))
+        .and_then(|input| derive::expand(&input))
+        .unwrap_or_else(syn::Error::into_compile_error)
 }
 
 /// `gradient!` and the other macros that ask for a derivative.
 pub fn call(kind: calls::Kind, input: TokenStream) -> TokenStream {
-    expression(calls::expand(kind, input))
+    expression(calls::expand(kind, with_visible_groups(input)))
 }
 
 /// `explain!`.

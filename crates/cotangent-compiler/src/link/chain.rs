@@ -108,7 +108,7 @@ pub fn function_arms(signature: &Signature, key: Key) -> TokenStream {
             (0..signature.inputs.len()).map(|position| format_ident!("argument{position}")).collect::<Vec<_>>();
         quote! {
             (direct else $otherwise:tt [$($function:tt)*] (#($#arguments:expr,)*) $collect:expr) => {{
-                <#private::Key<#key> as #private::Registered<_>>::HANDLE.at::<#private::Plain>(&$($function)*);
+                let _ = <#private::Key<#key> as #private::Registered<_>>::HANDLE.at::<#private::Plain>(&$($function)*);
                 #bridge::gradient::<_, _, ::core::primitive::#float, _>(#handle, (#($#arguments,)*), $collect)
             }};
         }

@@ -42,9 +42,10 @@ pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStrea
         compilation.externals.iter().enumerate().map(|(position, (text, ty))| external(position, text, *ty));
     let inside = tokens(&inside);
     quote! {
+        #[allow(clippy::all, clippy::pedantic)]
         const _: () = {
             #[doc(hidden)]
-            #[allow(arithmetic_overflow, unconditional_panic, clippy::all, clippy::pedantic)]
+            #[allow(arithmetic_overflow, unconditional_panic)]
             pub mod __sweeps {
                 use #private::sweeps::*;
                 pub struct Outside;
@@ -210,7 +211,7 @@ impl Handle<'_> {
                     .as_ref()
                     .map(|&(key, _)| key)
                     .filter(|key| foreign.iter().any(|callee| callee.key == *key))?;
-                Some(quote!(<#private::Key<#key> as #private::Registered<_>>::HANDLE.at::<#private::Plain>(&#path);))
+                Some(quote!(let _ = <#private::Key<#key> as #private::Registered<_>>::HANDLE.at::<#private::Plain>(&#path);))
             });
             quote! {
                 impl __sweeps::#name {

@@ -72,5 +72,10 @@ impl Visit<'_> for Search {
         self.0 = self.0.take().or_else(|| unsure_of(std::slice::from_ref(attribute)));
     }
 
+    /// The compiler keeps paths as text, in which this one has no meaning.
+    fn visit_ident(&mut self, name: &syn::Ident) {
+        self.0 = self.0.take().or_else(|| (name == "$crate").then(|| Decline::new(name.span(), "it names `$crate`")));
+    }
+
     fn visit_item(&mut self, _: &syn::Item) {}
 }

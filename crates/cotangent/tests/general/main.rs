@@ -4,6 +4,7 @@
 mod boundaries;
 mod calls;
 mod diagnostics;
+mod generated_items;
 mod hazards;
 mod language;
 mod partials;
