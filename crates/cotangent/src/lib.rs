@@ -29,7 +29,8 @@ pub mod __private {
         __ask_signatures as ask_signatures, __delegated as delegated, __lifted as lifted,
         __plain_argument as plain_argument, __twin_argument as twin_argument, __unannotated as unannotated,
     };
-    pub use cotangent_macros::{link, resolve_traits};
+    pub use alloc::boxed::Box;
+    pub use cotangent_macros::{differentiable_items, link, resolve_traits};
 }
 
 #[cfg(doctest)]

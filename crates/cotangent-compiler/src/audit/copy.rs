@@ -8,6 +8,7 @@ use syn::{Attribute, Expr, Item, Pat, parse_quote};
 
 use super::spelling::spell;
 use super::{question, slot};
+use crate::syntax::names::LENDING_METHODS;
 use crate::types::Types;
 use crate::types::tree::Body;
 use crate::unit::{FunctionId, Owner, macros};
@@ -172,6 +173,11 @@ impl VisitMut for Copier {
         visit_mut::visit_expr_mut(self, expr);
         match expr {
             Expr::Path(path) if path.path.is_ident("self") => *expr = parse_quote!(cotangent_self),
+            Expr::MethodCall(syn::ExprMethodCall { receiver, method, .. })
+                if LENDING_METHODS.has(method) && matches!(**receiver, Expr::Array(_) | Expr::Repeat(_)) =>
+            {
+                **receiver = Expr::Verbatim(quote!(cotangent_audit::lasting(#receiver)));
+            }
             Expr::Call(call) if let Some(invocation) = macros::restored(call) => *expr = invocation,
             _ => {}
         }

@@ -1,6 +1,7 @@
 //! `#[derive(Differentiable)]`: a twin type, a tangent type, and the conversions among the three.
 
 mod conversions;
+mod defaults;
 mod model;
 mod tangent;
 mod twin;

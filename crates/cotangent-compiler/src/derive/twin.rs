@@ -187,12 +187,10 @@ impl Twin<'_> {
         let head = quote!($M:ty, [$($prefix:tt)*] [$($path:tt)*]);
         let given = quote!($($argument)*);
         let mut arms = TokenStream::new();
-        // With type parameters, a bare name in a type has their defaults, which only the whole type's twin converts.
         let bare = inferred.is_empty().then(|| (quote!(<>), quote!()));
-        if bare.is_none() {
-            arms.extend(quote!((type #head [<>] [$($plain:tt)*]) => { $($plain)* };));
-        }
-        for (pattern, arguments) in bare.into_iter().chain([(quote!(), inferred), (quote!($($argument:tt)*), given)]) {
+        let (defaulted, defaults) = super::defaults::expand(self.model);
+        let written = [(quote!(), inferred), (quote!($($argument:tt)*), given)];
+        for (pattern, arguments) in bare.into_iter().chain(defaulted).chain(written) {
             let twin = twin(&arguments);
             arms.extend(quote! {
                 (type #head [#pattern] $plain:tt $($rest:tt)*) => { #private::Same::<#twin> $($rest)* };
@@ -214,7 +212,7 @@ impl Twin<'_> {
         let projection = projects.then(|| {
             quote!(#[doc(hidden)] impl #generics #private::Derived for #name #arguments #bounds { type Twin<#mode: #private::Mode> = #twin; })
         });
-        quote!(#answers #projection)
+        quote!(#answers #projection #defaults)
     }
 
     /// An alias cannot be called like a tuple struct, nor be the value of a unit struct.

@@ -50,6 +50,9 @@ pub const GENERIC_FUNCTIONS: Words =
 /// Methods of std that store their last argument in their receiver.
 pub const STORING_METHODS: Words = Words("push push_back push_front insert fill resize set");
 
+/// The methods of an array whose results borrow it.
+pub const LENDING_METHODS: Words = Words("iter as_slice windows chunks chunks_exact get first last");
+
 pub const PRELUDE_VALUES: Words = Words("Some None Ok Err PhantomData drop");
 
 /// Traits that are never annotated.

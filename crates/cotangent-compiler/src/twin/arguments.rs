@@ -24,7 +24,8 @@ impl Rewriter {
             Expr::Group(group) => &group.expr,
             callee => callee,
         };
-        let is_local = variable(callee).is_some_and(|name| self.binding(name).is_some());
+        let is_local =
+            variable(callee).is_some_and(|name| self.binding(name).is_some()) || self.is_code_constant(callee);
         let (Expr::Path(callee), false) = (callee.clone(), is_local) else {
             let is_plain = self.root(&call.func).is_some();
             self.written(&mut call.func);

@@ -137,6 +137,9 @@ pub fn quiet(expr: &Expr, place: &impl Fn(&Expr) -> Option<Quiet>) -> Option<Qui
 impl Rewriter {
     pub(super) fn root(&self, place: &Expr) -> Option<Root> {
         let Expr::Path(root) = base(place) else { return None };
+        if self.is_code_constant(base(place)) || self.scope.declares_variant(&root.path) {
+            return None;
+        }
         let name = last_name(&root.path);
         match variable(base(place)).map(|name| self.binding(name)) {
             Some(Some(Binding::NoDerivative)) => return Some(Root::NoDerivative),
@@ -224,10 +227,11 @@ impl Rewriter {
 
     /// The step of `Lift` that lends the twin of `root`, from wherever that can be kept.
     fn lending_step(&mut self, root: &Expr) -> Option<TokenStream> {
-        let (private, mode) = (private(), self.mode.clone());
+        let mode = self.mode.clone();
         match self.root(root)? {
             Root::Constant => {
-                Some(quote!(tabulated::<#mode>({ static TABLE: #private::Table = #private::Table::new(); &TABLE })))
+                let table = super::statics::table();
+                Some(quote!(tabulated::<#mode>(#table)))
             }
             Root::Captured => {
                 let (name, captures) = (variable(root)?, self.captures.as_mut()?);

@@ -29,6 +29,9 @@ impl VisitMut for Operands<'_> {
 
 impl Rewriter {
     pub(super) fn value(&mut self, expr: &mut Expr) {
+        if let Some(twin) = self.lasting(expr) {
+            return *expr = twin;
+        }
         if self.root(expr).is_some() && !matches!(expr, Expr::Paren(_)) {
             return self.read(expr);
         }
@@ -106,9 +109,15 @@ impl Rewriter {
                 this.pattern(&mut each.pat, Binding::Part);
                 this.block(&mut each.body);
             }),
-            // The repeated operand of a constant array must stay a constant.
-            Expr::Repeat(repeat) if matches!(*repeat.expr, Expr::Const(_)) => {}
-            Expr::Repeat(repeat) => self.value(&mut repeat.expr),
+            Expr::Repeat(syn::ExprRepeat { expr: element, len, .. }) => match &mut **element {
+                // Its twin is no constant, and may not be `Copy`.
+                Expr::Const(syn::ExprConst { block, .. }) => {
+                    self.block(block);
+                    let len = if matches!(**len, Expr::Infer(_)) { quote!(_) } else { quote!({ #len }) };
+                    *expr = Expr::Verbatim(quote!(::core::array::from_fn::<_, #len, _>(|_| #block)));
+                }
+                element => self.value(element),
+            },
             Expr::Const(_) => *expr = self.lifted(&*expr),
             _ => visit_mut::visit_expr_mut(&mut Operands(self), expr),
         }
@@ -212,6 +221,9 @@ impl Rewriter {
     fn cast(&mut self, cast: &mut ExprCast) -> Option<Expr> {
         let span = generated(cast.as_token.span);
         let (private, mode) = (private_at(span), self.mode.clone());
+        while let Type::Group(group) = &*cast.ty {
+            cast.ty = group.elem.clone();
+        }
         let aliased = match &*cast.ty {
             Type::Path(path) => self.aliased(&path.path),
             _ => None,
@@ -226,7 +238,17 @@ impl Rewriter {
                 }
                 None
             }
-            Type::Path(path) if path.path.get_ident().is_some() => {
+            Type::Infer(_) => {
+                self.value(operand);
+                let operand = unparenthesised(operand);
+                Some(Expr::Verbatim(
+                    quote_spanned!(span=> #private::Cast(#operand).inferred::<#mode, _>(|plain| plain as _)),
+                ))
+            }
+            Type::Path(path)
+                if path.path.segments.iter().all(|segment| segment.arguments.is_none())
+                    && !self.is_projection(path) =>
+            {
                 self.plain_or_twin(operand);
                 let (ty, operand) = (&cast.ty, unparenthesised(operand));
                 Some(Expr::Verbatim(match float(target) {
@@ -245,6 +267,10 @@ impl Rewriter {
                 None
             }
         }
+    }
+
+    fn is_projection(&self, ty: &syn::TypePath) -> bool {
+        ty.qself.is_some() || ty.path.segments.len() > 1 && self.is_generic(&ty.path.segments[0].ident)
     }
 
     fn struct_literal(&mut self, literal: &mut ExprStruct) -> Expr {

@@ -74,8 +74,9 @@ pub fn expand(item: &ItemImpl, member: &Member, mut rewriter: Rewriter) -> syn::
     let members = (0..item.items.len()).map(|position| rewriter.impl_item(position, item, member, overrides.is_some()));
     let members = members.collect::<syn::Result<Vec<_>>>()?;
     let (attributes, unsafety, bounds) = (inherited(&item.attrs), &item.unsafety, &generics.where_clause);
-    let mut twin =
-        quote!(#(#attributes)* #[doc(hidden)] #unsafety impl #generics #header #self_ty #bounds { #(#members)* });
+    let calls = item.items.iter().filter(|inner| matches!(inner, ImplItem::Macro(_)));
+    let macros = rewriter.macros_used_by(&quote!(#(#calls)*));
+    let mut twin = quote!(#(#macros)* #(#attributes)* #[doc(hidden)] #unsafety impl #generics #header #self_ty #bounds { #(#members)* });
 
     if let Some(path) = trait_path.filter(|path| !STD_TRAITS.has(last_name(path)) && fixes_floats(item)) {
         let advice = "this trait's methods have floats, so it needs `#[differentiable]` too";

@@ -1,6 +1,6 @@
 //! Macro calls and definitions in a twin.
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, ItemMacro, Lit, Macro, Pat, Token};
@@ -61,6 +61,14 @@ pub fn is_std(call: &Macro) -> bool {
 impl Rewriter {
     pub(super) fn macro_call(&mut self, call: &mut Macro) {
         let name = last_name(&call.path).clone();
+        if name == REPETITION {
+            let mut tokens = call.tokens.clone().into_iter();
+            if let Some(TokenTree::Group(repeated)) = tokens.next() {
+                let twin = self.statements(repeated.stream()).unwrap_or_else(|| self.floats(repeated.stream()));
+                call.tokens = std::iter::once(regroup(&repeated, twin)).chain(tokens).collect();
+            }
+            return;
+        }
         let is_users = self.scope.macro_named(&name).is_some();
         if !is_users && (INERT_MACROS.has(&name) || name == "matches" && self.matches(call).is_ok()) {
             return;
@@ -135,33 +143,26 @@ impl Rewriter {
 
     /// Rewrites what each rule of a `macro_rules!` expands to.
     pub(super) fn macro_definition(&mut self, definition: &mut ItemMacro) {
-        let mut after_arrow = false;
-        let rewrite = |token: TokenTree| {
-            let is_expansion = std::mem::replace(&mut after_arrow, is_punct(Some(&token), '>'));
-            match token {
-                TokenTree::Group(group) if is_expansion => regroup(&group, self.expansion(group.stream())),
-                token => token,
-            }
-        };
-        definition.mac.tokens = definition.mac.tokens.clone().into_iter().map(rewrite).collect();
+        map_expansions(definition, |code| self.expansion(code));
     }
 
     /// With `$name` disguised as a variable an expansion usually parses. Failing that, only its floats are rewritten.
     fn expansion(&mut self, tokens: TokenStream) -> TokenStream {
-        let parsed = disguise(tokens.clone()).and_then(|code| syn::Block::parse_within.parse2(code).ok());
-        let Some(stmts) = parsed.filter(|stmts| !stmts.iter().any(|statement| matches!(statement, syn::Stmt::Item(_))))
-        else {
-            return self.floats(tokens);
-        };
+        let twin = disguise(tokens.clone(), false).and_then(|code| self.statements(code));
+        twin.map_or_else(|| self.floats(tokens), reveal)
+    }
+
+    fn statements(&mut self, disguised: TokenStream) -> Option<TokenStream> {
+        let stmts = syn::Block::parse_within.parse2(disguised).ok()?;
+        if stmts.iter().any(|statement| matches!(statement, syn::Stmt::Item(_))) {
+            return None;
+        }
         let mut block = syn::Block { brace_token: Default::default(), stmts };
         let outer = std::mem::replace(&mut self.in_unknown_macro, true);
         self.block(&mut block);
         self.in_unknown_macro = outer;
         let statements = block.stmts;
-        crate::syntax::substitute(quote!(#(#statements)*), &|name, _| {
-            let name = syn::Ident::new(name.to_string().strip_prefix(METAVARIABLE)?, name.span());
-            Some(quote!($#name))
-        })
+        Some(quote!(#(#statements)*))
     }
 
     fn floats(&self, tokens: TokenStream) -> TokenStream {
@@ -187,7 +188,7 @@ impl Rewriter {
     }
 
     /// Twins of the macros in sight that `body` calls, directly or through each other.
-    pub(super) fn macros_used_by(&mut self, body: &syn::Block) -> Vec<ItemMacro> {
+    pub(super) fn macros_used_by(&mut self, body: &impl ToTokens) -> Vec<ItemMacro> {
         let scope = self.scope.clone();
         let mut used: Vec<&ItemMacro> = Vec::new();
         let mut pending = if scope.macros().next().is_some() { vec![body.to_token_stream()] } else { Vec::new() };
@@ -209,6 +210,22 @@ impl Rewriter {
     }
 }
 
+/// Changes what each rule of a `macro_rules!` expands to.
+pub fn map_expansions(definition: &mut ItemMacro, mut change: impl FnMut(TokenStream) -> TokenStream) {
+    let mut after_arrow = false;
+    let rewrite = |token: TokenTree| {
+        let is_expansion = std::mem::replace(&mut after_arrow, is_punct(Some(&token), '>'));
+        match token {
+            TokenTree::Group(group) if is_expansion => regroup(&group, change(group.stream())),
+            token => token,
+        }
+    };
+    definition.mac.tokens = definition.mac.tokens.clone().into_iter().map(rewrite).collect();
+}
+
+/// `$(..),*` is disguised as `__repetition! { (..),* }`.
+const REPETITION: &str = "__repetition";
+
 const METAVARIABLE: &str = "__metavariable_";
 
 /// Whether `name` is a disguised `$name`, about which nothing can be asked.
@@ -216,23 +233,59 @@ pub fn is_metavariable(name: &syn::Ident) -> bool {
     name.to_string().starts_with(METAVARIABLE)
 }
 
-/// Turns each `$name` into one identifier, unless there is a repetition.
-fn disguise(tokens: TokenStream) -> Option<TokenStream> {
+/// Turns each `$name` into one identifier, and each repetition into a macro call. That takes the repetition to be of
+/// statements, or else `in_list`: among the elements of an array or the arguments of a macro.
+fn disguise(tokens: TokenStream, in_list: bool) -> Option<TokenStream> {
     let mut tokens = tokens.into_iter();
-    let mut disguised = TokenStream::new();
+    let mut disguised: Vec<TokenTree> = Vec::new();
     while let Some(token) = tokens.next() {
-        disguised.extend([match token {
+        match token {
             TokenTree::Punct(dollar) if dollar.as_char() == '$' => match tokens.next()? {
                 TokenTree::Ident(name) if name != "crate" => {
-                    quote::format_ident!("{METAVARIABLE}{}", name, span = name.span()).into()
+                    disguised.push(quote::format_ident!("{METAVARIABLE}{}", name, span = name.span()).into());
+                }
+                TokenTree::Group(group) => {
+                    let mut ending = vec![tokens.next()?];
+                    if in_list && is_punct(ending.last(), ',') {
+                        ending.push(tokens.next()?);
+                    } else if !is_punct(group.stream().into_iter().last().as_ref(), ';') {
+                        return None;
+                    }
+                    let name = syn::Ident::new(REPETITION, group.span());
+                    let repeated = regroup(&group, disguise(group.stream(), false)?);
+                    disguised.extend(quote!(#name! { #repeated #(#ending)* }));
                 }
                 _ => return None,
             },
-            TokenTree::Group(group) => regroup(&group, disguise(group.stream())?),
-            token => token,
-        }]);
+            TokenTree::Group(group) => {
+                let is_list = group.delimiter() == Delimiter::Bracket || is_punct(disguised.last(), '!');
+                disguised.push(regroup(&group, disguise(group.stream(), is_list)?));
+            }
+            token => disguised.push(token),
+        }
     }
-    Some(disguised)
+    Some(disguised.into_iter().collect())
+}
+
+/// Undoes [`disguise`].
+fn reveal(tokens: TokenStream) -> TokenStream {
+    let mut tokens = tokens.into_iter();
+    let mut revealed = TokenStream::new();
+    while let Some(token) = tokens.next() {
+        revealed.extend(match token {
+            TokenTree::Ident(name) if name == REPETITION => match tokens.nth(1) {
+                Some(TokenTree::Group(call)) => quote!($).into_iter().chain(reveal(call.stream())).collect(),
+                other => quote!(#other),
+            },
+            TokenTree::Ident(name) if is_metavariable(&name) => {
+                let name = syn::Ident::new(&name.to_string()[METAVARIABLE.len()..], name.span());
+                quote!($#name)
+            }
+            TokenTree::Group(group) => regroup(&group, reveal(group.stream())).into(),
+            token => token.into(),
+        });
+    }
+    revealed
 }
 
 fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {

@@ -6,7 +6,7 @@ use syn::{Expr, Lit, Pat};
 
 use super::Rewriter;
 use super::paths::Named;
-use super::scope::Binding;
+use super::scope::{Binding, Declaration, Scope};
 use crate::syntax::names::{FLOATS, is_capitalised, is_constant, text};
 use crate::syntax::private;
 
@@ -22,20 +22,26 @@ impl Rewriter {
     }
 }
 
-fn is_float(bound: &Expr) -> bool {
+fn is_float(bound: &Expr, scope: &Scope) -> bool {
     match bound {
         Expr::Lit(literal) => super::constants::is_float_literal(&literal.lit),
-        Expr::Unary(negative) => is_float(&negative.expr),
-        Expr::Path(constant) => constant.path.segments.iter().any(|segment| FLOATS.has(&segment.ident)),
+        Expr::Unary(negative) => is_float(&negative.expr, scope),
+        Expr::Path(constant) => names_float(&constant.path, scope),
         _ => false,
     }
 }
 
-fn matches_floats(pattern: &Pat) -> bool {
+fn names_float(constant: &syn::Path, scope: &Scope) -> bool {
+    constant.segments.iter().any(|segment| FLOATS.has(&segment.ident))
+        || constant.get_ident().is_some_and(|name| matches!(scope.declaration(name), Some(Declaration::Float)))
+}
+
+fn matches_floats(pattern: &Pat, scope: &Scope) -> bool {
     match pattern {
         Pat::Lit(literal) => matches!(&literal.lit, Lit::Float(_)),
-        Pat::Range(range) => range.start.iter().chain(&range.end).any(|bound| is_float(bound)),
-        Pat::Path(constant) => is_float(&Expr::Path(constant.clone())),
+        Pat::Range(range) => range.start.iter().chain(&range.end).any(|bound| is_float(bound, scope)),
+        Pat::Path(constant) => names_float(&constant.path, scope),
+        Pat::Ident(name) => is_capitalised(&name.ident) && names_float(&name.ident.clone().into(), scope),
         _ => false,
     }
 }
@@ -46,7 +52,7 @@ impl VisitMut for Patterns<'_> {
     fn visit_path_mut(&mut self, _: &mut syn::Path) {}
 
     fn visit_pat_mut(&mut self, pattern: &mut Pat) {
-        if matches_floats(pattern) {
+        if matches_floats(pattern, &self.rewriter.scope) {
             let private = private();
             return *pattern = Pat::Verbatim(quote!(#private::Num { value: #pattern, .. }));
         }

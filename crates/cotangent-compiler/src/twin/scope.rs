@@ -7,6 +7,8 @@ use proc_macro2::Ident;
 use syn::{Item, ItemMacro, ItemType, Member, Path, UseTree};
 
 use super::Rewriter;
+use super::statics::holds_code;
+use super::types::float;
 use crate::syntax::names::{is_capitalised, text};
 use crate::syntax::{Marking, marking};
 
@@ -31,6 +33,10 @@ pub enum Declaration {
     Enum(Vec<Ident>),
     /// A struct or a trait.
     Type,
+    /// A constant whose type is written as a float's.
+    Float,
+    /// A constant or a static with functions in it.
+    Code,
     Other,
 }
 
@@ -97,6 +103,12 @@ impl Scope {
         full
     }
 
+    /// Whether `path` is a variant of an enum in sight, however much it looks like a constant.
+    pub fn declares_variant(&self, path: &Path) -> bool {
+        let [parent, name] = path.segments.iter().collect::<Vec<_>>()[..] else { return false };
+        matches!(self.declaration(&parent.ident), Some(Declaration::Enum(variants)) if variants.contains(&name.ident))
+    }
+
     /// `Enum::Variant`, if `path` is a variant imported on its own.
     pub fn variant(&self, path: &Path) -> Option<Path> {
         let name = path.get_ident()?;
@@ -148,6 +160,13 @@ impl Layer {
                 }
                 Item::Trait(item) => (&item.ident, Declaration::Type),
                 Item::Fn(item) => (&item.sig.ident, Declaration::Other),
+                Item::Const(item) if holds_code(&item.ty, &item.expr) => (&item.ident, Declaration::Code),
+                Item::Static(item)
+                    if matches!(item.mutability, syn::StaticMutability::None) && holds_code(&item.ty, &item.expr) =>
+                {
+                    (&item.ident, Declaration::Code)
+                }
+                Item::Const(item) if float(&item.ty).is_some() => (&item.ident, Declaration::Float),
                 Item::Const(item) => (&item.ident, Declaration::Other),
                 _ => continue,
             };

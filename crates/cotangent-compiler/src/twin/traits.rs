@@ -11,7 +11,7 @@ use syn::{Block, FnArg, GenericParam, Generics, ItemTrait, Lifetime, ReceiverKin
 use super::function::{Callers, name_parameters};
 use super::types::Types;
 use super::{Rewriter, mode_parameter, named_macro, with_mode};
-use crate::syntax::{Key, cfgs, inherited, private, respanned, substitute};
+use crate::syntax::{Key, cfgs, inherited, private, respanned, substitute, without_clippy};
 
 fn world() -> Ident {
     Ident::new("__World", Span::call_site())
@@ -47,6 +47,8 @@ pub fn expand(item: &mut ItemTrait, key: Key, mut rewriter: Rewriter) -> TokenSt
     item.generics.where_clause.iter_mut().for_each(|bounds| Types(&mut rewriter).visit_where_clause_mut(bounds));
     item.supertraits.iter_mut().for_each(|bound| Types(&mut rewriter).visit_type_param_bound_mut(bound));
     item.generics.params.push(parse_quote!(#world: #private::World = ::core::primitive::f64));
+    // Its types grow through no fault of the user's.
+    item.attrs.push(parse_quote!(#[allow(clippy::type_complexity)]));
 
     let (mut declarations, mut plain, mut twins) = (Vec::new(), Vec::new(), Vec::new());
     for inner in &mut item.items {
@@ -105,11 +107,12 @@ pub fn expand(item: &mut ItemTrait, key: Key, mut rewriter: Rewriter) -> TokenSt
     let twin = bodies.anonymous(quote! {
         impl #twin_generics #companion<#own #private::Num<::core::primitive::f64, #mode>> for #private::Num<::core::primitive::f64, #mode> { #(#twins)* }
     });
-    let visibility = respanned(&item.vis);
+    let (visibility, lints) = (respanned(&item.vis), without_clippy());
     quote! {
         #answers
         #(#cfgs)*
         #[doc(hidden)]
+        #lints
         #visibility trait #companion #declared { #(#declarations)* }
         #(#cfgs)*
         impl #plain_generics #companion<#own ::core::primitive::f64> for ::core::primitive::f64 { #(#plain)* }

@@ -4,11 +4,11 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
-use syn::{Attribute, Item, ItemMod, ItemType, Path};
+use syn::{Attribute, Item, ItemConst, ItemMod, ItemStatic, ItemType, Path};
 
-use super::scope::Scope;
+use super::scope::{Declaration, Scope};
 use super::types::last_name;
-use super::{Rewriter, function, impls, named_macro, probe, traits};
+use super::{Rewriter, function, impls, item_macros, named_macro, probe, statics, traits};
 use crate::syntax::names::FLOATS;
 use crate::syntax::{Key, Marking, Options, cfgs, marking, private, respanned, take_marking};
 
@@ -62,7 +62,8 @@ pub(super) fn expand_nested(items: Vec<Item>, scope: &Scope) -> TokenStream {
     expand_together(items.into_iter().map(quiet).collect(), Options::default(), scope)
 }
 
-fn expand_together(items: Vec<Item>, options: Options, scope: &Scope) -> TokenStream {
+fn expand_together(mut items: Vec<Item>, options: Options, scope: &Scope) -> TokenStream {
+    item_macros::cover(&mut items);
     let mut errors = TokenStream::new();
     let mut member = |mut item: Item| {
         let own = attributes(&mut item).map_or(Ok(Marking::Unmarked), |attributes| marking(attributes));
@@ -103,6 +104,13 @@ fn expand_member(member: &Member, scope: &Scope) -> TokenStream {
         }
         (Item::Mod(_), Item::Mod(item)) => module(item, member, scope),
         (Item::Type(alias), _) => Ok(alias_macro(alias, member.key)),
+        (
+            Item::Const(ItemConst { attrs, ident, ty, expr, .. })
+            | Item::Static(ItemStatic { attrs, ident, ty, expr, .. }),
+            _,
+        ) if matches!(scope.declaration(ident), Some(Declaration::Code)) => {
+            Ok(statics::expand(attrs, ident, ty, expr, rewriter))
+        }
         (Item::Struct(_) | Item::Enum(_), _) if member.is_marked => {
             Err(syn::Error::new(Span::call_site(), "on a type, write `#[derive(Differentiable)]`"))
         }

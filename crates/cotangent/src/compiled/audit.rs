@@ -34,6 +34,11 @@ pub fn any<T>() -> T {
     unreachable!("an audit's closures never run")
 }
 
+/// Borrows an array for as long as it could have been, had no witness in it kept it from being promoted to a static.
+pub fn lasting<'a, T>(_: T) -> &'a T {
+    any()
+}
+
 /// A type that an audit can name.
 pub trait Coded {
     const CODE: Code;

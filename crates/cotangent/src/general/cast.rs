@@ -99,3 +99,53 @@ impl<T: CastToFloat<Plain>> PlainCast for Cast<T> {
         CastToFloat::cast(self.0).value
     }
 }
+
+/// The type that rustc infers for `as _` on a number of type `S`.
+pub trait InferredTarget<S: Source, M> {
+    type Plain;
+    fn cast(source: S, plainly: impl FnOnce(S::Plain) -> Self::Plain) -> Self;
+}
+
+impl<S: Source + CastToFloat<M>, G: Real, M: Mode> InferredTarget<S, M> for Num<G, M> {
+    type Plain = G;
+
+    #[inline(always)]
+    fn cast(source: S, _: impl FnOnce(S::Plain) -> G) -> Self {
+        source.cast()
+    }
+}
+
+macro_rules! plain_targets {
+    ($($T:ty)* => $Source:path) => {$(
+        impl<S: $Source, M> InferredTarget<S, M> for $T {
+            type Plain = $T;
+
+            #[inline(always)]
+            fn cast(source: S, plainly: impl FnOnce(S::Plain) -> $T) -> $T {
+                plainly(source.plain())
+            }
+        }
+    )*};
+}
+plain_targets!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize char => Source);
+// A plain float cannot hold a derivative, so its source must have none.
+plain_targets!(f32 f64 => Source<Plain = S>);
+
+impl<S: Source> Cast<S> {
+    #[inline(always)]
+    pub fn inferred<M, T: InferredTarget<S, M>>(self, plainly: impl FnOnce(S::Plain) -> T::Plain) -> T {
+        T::cast(self.0, plainly)
+    }
+}
+
+/// `as _` on an enum or a pointer.
+pub trait OtherCast<S> {
+    fn inferred<M, T>(self, cast: impl FnOnce(S) -> T) -> T;
+}
+
+impl<S> OtherCast<S> for Cast<S> {
+    #[inline(always)]
+    fn inferred<M, T>(self, cast: impl FnOnce(S) -> T) -> T {
+        cast(self.0)
+    }
+}

@@ -24,7 +24,7 @@ pub use lift::*;
 pub use lower::*;
 pub use primitive::Primitive;
 pub use reverse::Rev;
-pub use table::Table;
+pub use table::{Table, promoted};
 pub use tape::{Adjoints, Opaque, Recording, Slot, Tape};
 pub use types::*;
 
@@ -32,7 +32,7 @@ pub use types::*;
 pub mod probes {
     pub use super::{
         ByValue as _, Copied as _, Fieldwise as _, IfEmpty as _, Inner as _, LiftedDefault as _, MaybeTwin as _,
-        Passed as _, PlainCast as _, Primitive as _, Refused as _, Structured as _, Uncloneable as _,
+        OtherCast as _, Passed as _, PlainCast as _, Primitive as _, Refused as _, Structured as _, Uncloneable as _,
         Unconvertible as _, Uncut as _, Unlifted as _, Unlowered as _, Unproven as _, Unwritten as _, WithoutTwin as _,
     };
 }

@@ -12,6 +12,12 @@ pub struct Table {
     entries: super::local::Exclusive<alloc::vec::Vec<&'static (dyn Any + Send + Sync)>>,
 }
 
+/// A reference to a value made of literals, which rustc would have promoted to a static.
+#[inline]
+pub fn promoted<T: Any + Copy + Send + Sync>(table: &'static Table, value: T) -> &'static T {
+    table.get_or_init(|| value)
+}
+
 #[cfg(feature = "std")]
 impl Table {
     pub const fn new() -> Self {
@@ -19,7 +25,7 @@ impl Table {
     }
 
     #[inline]
-    pub(super) fn get_or_init<T: Any + Send + Sync>(&'static self, make: impl Fn() -> T) -> &'static T {
+    pub fn get_or_init<T: Any + Send + Sync>(&'static self, make: impl Fn() -> T) -> &'static T {
         let mut table = self;
         loop {
             let (entry, rest) = table.first.get_or_init(|| (Box::new(make()), Box::default()));
@@ -37,7 +43,7 @@ impl Table {
         Table { entries: super::local::Exclusive::new(alloc::vec::Vec::new()) }
     }
 
-    pub(super) fn get_or_init<T: Any + Send + Sync>(&'static self, make: impl Fn() -> T) -> &'static T {
+    pub fn get_or_init<T: Any + Send + Sync>(&'static self, make: impl Fn() -> T) -> &'static T {
         self.entries.with(|entries| {
             entries.iter().find_map(|&entry| entry.downcast_ref()).unwrap_or_else(|| {
                 let entry = &*Box::leak(Box::new(make()));

@@ -257,6 +257,11 @@ pub trait FieldType<const INDEX: usize> {
     type Type;
 }
 
+/// The twin of the default of a derived type's generic parameter.
+pub trait DefaultArgument<const INDEX: usize, M> {
+    type Twin: ?Sized;
+}
+
 /// `T`, in a way that counts as a use of `M`.
 pub type InMode<T, M> = <M as Uses>::Type<T>;
 

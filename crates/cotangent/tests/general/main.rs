@@ -6,6 +6,7 @@ mod calls;
 mod diagnostics;
 mod generated_items;
 mod hazards;
+mod idioms;
 mod language;
 mod partials;
 mod types;
