@@ -1,9 +1,9 @@
-//! Groups of floats, written so that the compiler behind us makes each operation one vector instruction.
+//! The arithmetic of sweeps. Lanes are written so that the compiler behind us makes each operation one instruction.
 
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::workspace::Workspace;
-use crate::scalar::{Mode, Num, Real, times};
+use crate::scalar::{self, Mode, Num, Real};
 
 pub const LANES: usize = 4;
 
@@ -19,8 +19,22 @@ impl<F: Real, M: Mode> Lanes<F, M> {
     #[inline(always)]
     pub fn times(self, Self(b): Self) -> Self {
         let Self(a) = self;
+        let times = scalar::times;
         Self([times(a[0], b[0]), times(a[1], b[1]), times(a[2], b[2]), times(a[3], b[3])])
     }
+}
+
+/// The product in which a zero absorbs, for one float. Outside lanes, a branch that is never taken beats masks.
+#[inline(always)]
+pub fn times<F: Real, M: Mode>(a: Num<F, M>, b: Num<F, M>) -> Num<F, M> {
+    if M::IS_PLAIN {
+        let product = a * b;
+        if !product.is_nan() {
+            return product;
+        }
+        core::hint::cold_path();
+    }
+    scalar::times(a, b)
 }
 
 macro_rules! lanewise {

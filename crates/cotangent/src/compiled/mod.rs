@@ -32,10 +32,10 @@ pub mod sweeps {
     pub use super::arrays::{Sink, Source, Store, Window, WordCells, check_index, independent, offset};
     pub use super::boundary::{Call, Crossing, Entry, Given, Session, Shape};
     pub use super::explain::{Explanation, explanation};
-    pub use super::lanes::{Lanes, apart, with_vector_unit};
+    pub use super::lanes::{Lanes, apart, times, with_vector_unit};
     pub use super::link::{Asked, Sweeps, callee};
     pub use super::roots::{Heap, Root};
     pub use super::workspace::Workspace;
     pub use crate::general::Registered;
-    pub use crate::scalar::{Mode, Num, constant, convert, partials, times, value};
+    pub use crate::scalar::{Mode, Num, constant, convert, partials, value};
 }
