@@ -47,8 +47,8 @@ pub fn times<F: Real, M: Mode>(a: Num<F, M>, b: Num<F, M>) -> Num<F, M> {
         #[inline(always)]
         fn value<F: Real>(&self, [a, b]: [Num<F, Plain>; 2]) -> F {
             let (a, b) = (a.value, b.value);
-            let product = a * b;
-            if (a == F::ZERO) | (b == F::ZERO) { F::ZERO } else { product }
+            // Two separate masks stay in vector registers, where their union would be packed and unpacked.
+            (if b == F::ZERO { F::ZERO } else { a }) * (if a == F::ZERO { F::ZERO } else { b })
         }
         #[inline(always)]
         fn partials<F: Real, M: Mode>(&self, [a, b]: [Num<F, M>; 2], _: Num<F, M>) -> [Num<F, M>; 2] {
