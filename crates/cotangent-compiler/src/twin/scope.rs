@@ -132,7 +132,12 @@ impl Scope {
 
 impl Layer {
     fn of<'a>(items: impl IntoIterator<Item = &'a Item>) -> Layer {
-        let mut layer = Layer::default();
+        let (mut layer, items) = (Layer::default(), Vec::from_iter(items));
+        let functions = items.iter().filter_map(|item| match item {
+            Item::Fn(function) => Some(&function.sig.ident),
+            _ => None,
+        });
+        let functions: Vec<_> = functions.collect();
         for item in items {
             let (name, declaration) = match item {
                 Item::Use(import) => {
@@ -160,9 +165,10 @@ impl Layer {
                 }
                 Item::Trait(item) => (&item.ident, Declaration::Type),
                 Item::Fn(item) => (&item.sig.ident, Declaration::Other),
-                Item::Const(item) if holds_code(&item.ty, &item.expr) => (&item.ident, Declaration::Code),
+                Item::Const(item) if holds_code(&item.ty, &item.expr, &functions) => (&item.ident, Declaration::Code),
                 Item::Static(item)
-                    if matches!(item.mutability, syn::StaticMutability::None) && holds_code(&item.ty, &item.expr) =>
+                    if matches!(item.mutability, syn::StaticMutability::None)
+                        && holds_code(&item.ty, &item.expr, &functions) =>
                 {
                     (&item.ident, Declaration::Code)
                 }

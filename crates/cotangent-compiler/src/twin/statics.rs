@@ -11,7 +11,7 @@ use super::function::Callers;
 use super::scope::Declaration;
 use super::types::last_name;
 use super::{Rewriter, mode_parameter};
-use crate::syntax::names::{LENDING_METHODS, is_capitalised};
+use crate::syntax::names::{FLOATS, LENDING_METHODS, is_capitalised};
 use crate::syntax::{cfgs, generated, mentions, private, without_clippy};
 
 /// A place of its own, in which to keep one value for each mode.
@@ -43,13 +43,23 @@ fn is_promoted(expr: &Expr) -> bool {
 }
 
 /// Whether the value of a constant has a function in it, which no conversion can turn into its twin.
-pub fn holds_code(ty: &Type, value: &Expr) -> bool {
-    struct Search(bool);
-    impl<'ast> Visit<'ast> for Search {
+///
+/// It stays plain if it names any but a float's methods and the `functions` beside it, since that may have no twin.
+pub fn holds_code(ty: &Type, value: &Expr, functions: &[&Ident]) -> bool {
+    struct Search<'a> {
+        functions: &'a [&'a Ident],
+        found: bool,
+        is_foreign: bool,
+    }
+    impl<'ast> Visit<'ast> for Search<'_> {
         fn visit_expr(&mut self, expr: &'ast Expr) {
             match expr {
-                Expr::Closure(_) => self.0 = true,
-                Expr::Path(path) => self.0 |= !is_capitalised(last_name(&path.path)),
+                Expr::Closure(_) => self.found = true,
+                Expr::Path(syn::ExprPath { path, .. }) if !is_capitalised(last_name(path)) => {
+                    let first = &path.segments[0].ident;
+                    self.found = true;
+                    self.is_foreign |= !FLOATS.has(first) && !self.functions.contains(&first);
+                }
                 Expr::Call(call) => call.args.iter().for_each(|argument| self.visit_expr(argument)),
                 Expr::Array(_) | Expr::Tuple(_) | Expr::Struct(_) | Expr::Reference(_) => visit::visit_expr(self, expr),
                 Expr::Cast(_) | Expr::Paren(_) | Expr::Group(_) | Expr::Repeat(_) => visit::visit_expr(self, expr),
@@ -57,10 +67,13 @@ pub fn holds_code(ty: &Type, value: &Expr) -> bool {
             }
         }
     }
-    let mut search = Search(false);
+    let mut search = Search { functions, found: false, is_foreign: false };
     search.visit_expr(value);
+    let has = |word: &str| mentions(ty, &|name| name.to_string().starts_with(word));
     // In a lazy cell the function only makes the value, and what a lock holds may change.
-    search.0 && !mentions(ty, &|name| ["Lazy", "Mutex", "RwLock"].iter().any(|cell| name.to_string().starts_with(cell)))
+    let is_cell = ["Lazy", "Mutex", "RwLock"].into_iter().any(has);
+    let can_be_shared = !has("dyn") || has("Sync");
+    search.found && !search.is_foreign && !is_cell && can_be_shared
 }
 
 /// The type that makes the twin of a constant.

@@ -74,6 +74,10 @@ fn repetitions_call_functions() {
     check!(made_by_macros::repetitions, [0.3, 0.7]);
 }
 
+fn without_twin(value: f64) -> f64 {
+    value + 1.0
+}
+
 #[differentiable]
 mod declared {
     use cotangent::Differentiable;
@@ -86,10 +90,11 @@ mod declared {
 
     const LAWS: &[Law] = &[Law { weight: 2.0, shape: f64::sin }, Law { weight: 0.5, shape: |v| v * v }];
     static LINK: fn(f64) -> f64 = f64::exp;
+    const PLAIN: fn(f64) -> f64 = super::without_twin;
 
     pub fn tables(x: &[f64]) -> f64 {
         let laws = LAWS.iter();
-        laws.map(|law| law.weight * (law.shape)(x[0])).sum::<f64>() * LINK(x[1])
+        laws.map(|law| law.weight * (law.shape)(x[0])).sum::<f64>() * LINK(x[1]) * PLAIN(2.0)
     }
 
     #[derive(Differentiable)]
