@@ -22,7 +22,7 @@ use quote::quote;
 use syn::parse::{ParseStream, Parser};
 
 pub use link::link;
-use syntax::{Marking, Options, with_visible_groups};
+use syntax::{Marking, Options, check_depth, with_visible_groups};
 pub use twin::resolve_traits;
 
 /// `#[differentiable]`.
@@ -38,18 +38,20 @@ pub fn no_derivative(options: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Code that does not parse goes back unchanged, for rustc to report and for an editor to work on.
 fn attribute(marking: syn::Result<Marking>, item: TokenStream) -> TokenStream {
-    let item = with_visible_groups(item);
-    match syn::parse2(item.clone()) {
-        Ok(item) => twin::expand_marked(item, marking),
-        Err(_) => item,
+    unless_too_deep(item, |item| syn::parse2(item.clone()).map_or(item, |item| twin::expand_marked(item, marking)))
+}
+
+fn unless_too_deep(items: TokenStream, expand: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {
+    match check_depth(&items) {
+        Ok(()) => expand(with_visible_groups(items)),
+        Err(error) => error.into_compile_error().into_iter().chain(items).collect(),
     }
 }
 
 /// `differentiable_items!`.
 pub fn differentiable_items(input: TokenStream) -> TokenStream {
     let items = |input: ParseStream| std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect();
-    let input = with_visible_groups(input);
-    items.parse2(input.clone()).map_or(input, twin::expand_items)
+    unless_too_deep(input, |input| items.parse2(input.clone()).map_or(input, twin::expand_items))
 }
 
 /// `#[derive(Differentiable)]`.
@@ -61,7 +63,7 @@ pub fn derive_differentiable(input: TokenStream) -> TokenStream {
 
 /// `gradient!` and the other macros that ask for a derivative.
 pub fn call(kind: calls::Kind, input: TokenStream) -> TokenStream {
-    expression(calls::expand(kind, with_visible_groups(input)))
+    expression(check_depth(&input).and_then(|()| calls::expand(kind, with_visible_groups(input))))
 }
 
 /// `explain!`.
