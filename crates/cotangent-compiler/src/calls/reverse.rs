@@ -33,7 +33,7 @@ pub fn gradient(call: &Call) -> TokenStream {
     };
     let gradients: Vec<_> = invocation.inputs.iter().filter(|input| input.is_active).map(read).collect();
     let gradients = one_or_tuple(&gradients);
-    let lowered = |twin: TokenStream| quote!(#private::Lowering(#twin).in_mode::<#private::Taped>().owned());
+    let lowered = |twin: TokenStream| quote!(#private::Lowering(#twin).in_mode::<#private::Taped>().returned());
     let (by_product, error) = (lowered(quote!(__by_product)), lowered(quote!(__error)));
     let result = match call.kind {
         Kind::Gradient => quote!(__gradients),

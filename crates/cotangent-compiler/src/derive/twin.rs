@@ -1,14 +1,14 @@
 //! The twin type, its macro, and the standard traits in which it follows the original.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote};
 use syn::{Fields, GenericParam, Generics, TypeParamBound, WherePredicate};
 
 use super::model::{Field, Kind, Model};
 use super::{conversions, direct_name, drop_marker};
 use crate::syntax::names::STD_TRAITS;
-use crate::syntax::{Key, generated, mentions, private, respanned, without_clippy};
-use crate::twin::{Rewriter, mode_parameter, named_macro, probe, with_mode};
+use crate::syntax::{Key, generated, located, mentions, private, respanned, without_clippy};
+use crate::twin::{Rewriter, mode_parameter, named_macro, with_mode};
 
 /// The twin's declaration, as its impls need it.
 pub struct Twin<'a> {
@@ -282,18 +282,29 @@ impl Twin<'_> {
         let copy = (!types.iter().any(is_recursive)).then(|| {
             quote!(#[automatically_derived] impl #generics ::core::marker::Copy for #ty where #bounds #(for<'__a> #types: ::core::marker::Copy,)* {})
         });
-        let check = input.generics.params.is_empty().then(|| {
-            let name = &input.ident;
-            let drops = probe(&syn::parse_quote!(#name), &|_| false, "IMPLEMENTS_DROP");
-            let advice =
-                format!("put `#[differentiable]` on `impl Drop for {name}`, or it would not run in a derivative");
-            quote_spanned!(generated(name.span())=> ::core::assert!(!#drops, #advice);)
-        });
+        let check = self.refusal_of_plain_drop();
         let mut rewriter = Rewriter::new(Key::of(&input.ident));
         let marker = drop_marker(&input.ident);
         let answer = rewriter.ask(&marker.clone().into());
         let answered = rewriter.anonymous(quote!((#answer! { dropped else { { #copy #check } } })));
         quote!(let () = #marker; #answered)
+    }
+
+    /// A `Drop` impl has the bounds of its type, so the probe finds it without knowing the arguments.
+    fn refusal_of_plain_drop(&self) -> TokenStream {
+        let (private, input) = (private(), self.model.input);
+        let (name, (generics, arguments, bounds)) = (&input.ident, input.generics.split_for_impl());
+        let refusal = located(quote!(<#private::Probe<Self>>::refuse_drop()), generated(name.span()));
+        quote! {
+            trait __Undropped {
+                fn __check();
+            }
+            impl #generics __Undropped for #name #arguments #bounds {
+                fn __check() {
+                    #refusal;
+                }
+            }
+        }
     }
 
     fn cuts(&self) -> TokenStream {

@@ -49,6 +49,8 @@ fn leading_attributes(expr: &Expr) -> Vec<syn::Attribute> {
 
 impl Rewriter {
     pub(super) fn block(&mut self, block: &mut Block) {
+        // The closure of a call macro never runs as written, so its twin has the only copy.
+        let refusals = self.captures.is_none().then(|| super::state::refusals(block));
         let is_item = |statement: &mut Stmt| matches!(statement, Stmt::Item(item) if !matches!(item, Item::Macro(_)));
         let items = block.stmts.extract_if(.., is_item).filter_map(|statement| match statement {
             Stmt::Item(item) => Some(item),
@@ -67,6 +69,9 @@ impl Rewriter {
             let (items, statements) = (super::unit::expand_nested(items, &self.scope), &block.stmts);
             let contents = self.close_scope(outer, items, quote!(#(#statements)*));
             block.stmts = vec![Stmt::Expr(Expr::Verbatim(contents), None)];
+        }
+        if let Some(errors) = refusals.filter(|errors| !errors.is_empty()) {
+            block.stmts.insert(0, Stmt::Item(Item::Verbatim(errors)));
         }
         self.scope = outer_scope;
     }

@@ -17,6 +17,7 @@ mod paths;
 mod patterns;
 mod plain_locals;
 mod scope;
+mod state;
 mod statics;
 mod traits;
 mod types;

@@ -132,6 +132,12 @@ impl<M: Mode, T: Lower<M>> Lowered<T, M> {
     pub fn owned(self) -> T::Plain {
         self.0.lower(&mut Discard::default())
     }
+
+    /// For what a call macro hands back, where no cut was asked for.
+    #[inline(always)]
+    pub fn returned(self) -> T::Plain {
+        self.owned()
+    }
 }
 
 impl<M: Mode, T: Lower<M> + ?Sized> Lowered<&T, M> {
@@ -145,18 +151,40 @@ impl<M: Mode, T: Lower<M> + ?Sized> Lowered<&T, M> {
 pub trait Unlowered<T> {
     fn owned(self) -> T;
     fn borrowed(self) -> T;
+    fn returned(self) -> T;
 }
 
-impl<T, M> Unlowered<T> for Lowered<T, M> {
+impl<T, M: Mode> Unlowered<T> for Lowered<T, M> {
     #[inline(always)]
+    #[track_caller]
     fn owned(self) -> T {
+        assert_nothing_to_cut::<T, M>();
         self.0
     }
 
     #[inline(always)]
+    #[track_caller]
     fn borrowed(self) -> T {
+        self.owned()
+    }
+
+    #[inline(always)]
+    fn returned(self) -> T {
         self.0
     }
+}
+
+/// Behind a type parameter a twin cannot be lowered, and only its name gives it away. The name of code may mention
+/// the mode though it holds no number.
+#[inline]
+#[track_caller]
+fn assert_nothing_to_cut<T, M: Mode>() {
+    let name = core::any::type_name::<T>();
+    let is_twin = !M::IS_PLAIN && name.contains(core::any::type_name::<M>());
+    assert!(
+        !is_twin || ["{{closure}}", "fn(", "dyn "].iter().any(|code| name.contains(code)),
+        "`#[no_derivative]` cannot reach the floats of a value whose type is a type parameter; use a concrete type"
+    );
 }
 
 pub struct Temporary<T>(T);

@@ -28,13 +28,25 @@ impl<T: Differentiable> Probe<T> {
 
 #[expect(drop_bounds, reason = "the question is whether there is an impl, not whether there is drop glue")]
 impl<T: Drop> Probe<T> {
-    pub const IMPLEMENTS_DROP: bool = true;
+    pub fn refuse_drop()
+    where
+        T: DropsInTwin,
+    {
+    }
 }
+
+/// Nothing implements this.
+#[diagnostic::on_unimplemented(
+    message = "put `#[differentiable]` on `impl Drop for {Self}`, or it would not run in a derivative",
+    label = "this type's `Drop` has no attribute"
+)]
+pub trait DropsInTwin {}
 
 pub trait Unproven {
     const TWINNED: bool = false;
     const DIFFERENTIABLE: bool = false;
-    const IMPLEMENTS_DROP: bool = false;
+
+    fn refuse_drop() {}
 }
 
 impl<T: ?Sized> Unproven for Probe<T> {}

@@ -159,3 +159,47 @@ fn each_thread_has_its_tape() {
         }
     });
 }
+
+#[test]
+#[should_panic = "whose type is a type parameter"]
+fn a_cut_that_cannot_reach_its_floats_is_refused() {
+    #[differentiable]
+    fn product<T: std::ops::Mul<Output = T>>(x: T, #[no_derivative] weight: T) -> T {
+        x * weight
+    }
+    #[differentiable]
+    fn square<T: std::ops::Mul<Output = T> + Copy>(x: T) -> T {
+        product(x, x)
+    }
+    gradient!(|x: f64| square(x), 3.0);
+}
+
+#[test]
+fn a_panic_leaves_the_next_gradient_sound() {
+    #[differentiable]
+    fn fragile(x: f64) -> f64 {
+        let cube = x * x * x;
+        assert!(cube > 0.0, "{cube} is negative");
+        cube
+    }
+    #[cotangent::no_derivative]
+    fn survives() -> f64 {
+        f64::from(std::panic::catch_unwind(|| gradient!(|x: f64| fragile(x * x * x), -1.0)).is_err())
+    }
+    assert_eq!(survives(), 1.0);
+    assert_eq!(gradient!(|x: f64| fragile(x) + x, 2.0), 13.0);
+    // The interrupted tape goes on recording.
+    assert_eq!(gradient!(|x: f64| x * x * survives() * x, 2.0), 12.0);
+}
+
+#[test]
+fn a_full_tape_panics_and_the_next_one_is_sound() {
+    use cotangent::__private::{Plain, Recording, Tape};
+    let overfilled = std::panic::catch_unwind(|| {
+        let _recording = Recording::<Plain>::start();
+        Tape::<Plain>::inputs(1 << 30);
+    });
+    let message = overfilled.unwrap_err().downcast::<String>().unwrap();
+    assert_eq!(*message, "the tape is full: one derivative can record 1073741824 operations");
+    assert_eq!(gradient!(|x: f64| x * x, 3.0), 6.0);
+}

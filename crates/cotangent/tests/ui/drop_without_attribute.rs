@@ -6,3 +6,10 @@ impl Drop for Guard {
 }
 
 fn main() {}
+
+#[derive(cotangent::Differentiable)]
+struct Generic<T: Copy>(T);
+
+impl<T: Copy> Drop for Generic<T> {
+    fn drop(&mut self) {}
+}
