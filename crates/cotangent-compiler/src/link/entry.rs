@@ -49,25 +49,25 @@ pub fn entry(handle: &str, module: &Module, index: usize, parameters: &[Shape], 
             const IS_READY: bool = {handle}.is_ready(&mut Asked::nobody());
             const RESULT: Shape = {result};
             const CROSSING: Crossing = Crossing::{crossing};
-            const REVERSE: fn(&mut Session, Call<Self::Roots>) = |session, call| {{
+            const REVERSE: fn(&mut Exchange, Call<Self::Roots>) = |exchange, call| {{
                 let ({roots}) = call.roots;
-                let (f64s, f32s) = session.shadows(call.output);
+                let (f64s, f32s) = exchange.shadows(call.output);
                 {take_seeds}
-                let {cotangents} = {reverse}(&mut session.workspace, {reverse_roots} {seeds});
-                let (f64s, f32s) = session.shadows(call.input);
+                let {cotangents} = {reverse}(&mut exchange.workspace, {reverse_roots} {seeds});
+                let (f64s, f32s) = exchange.shadows(call.input);
                 {add_cotangents}
             }};
             fn elements(arguments: &({arguments})) -> usize {{ 0 {elements} }}
-            fn forward(session: &mut Session, arguments: ({arguments})) -> Option<Call<Self::Roots>> {{
-                let input = session.allocate({input_cells:?});
-                let mut intake = session.intake(input);
+            fn forward(exchange: &mut Exchange, arguments: ({arguments})) -> Option<Call<Self::Roots>> {{
+                let input = exchange.allocate({input_cells:?});
+                let mut intake = exchange.intake(input);
                 {gives}
-                let (f64s, f32s, words) = session.values(input);
+                let (f64s, f32s, words) = exchange.values(input);
                 {load_inputs}
                 {handle}.check_callees();
-                let {results} = {forward}(&mut session.workspace, {forward_arguments});
-                let output = session.allocate({output_cells:?});
-                let (f64s, f32s, words) = session.values(output);
+                let {results} = {forward}(&mut exchange.workspace, {forward_arguments});
+                let output = exchange.allocate({output_cells:?});
+                let (f64s, f32s, words) = exchange.values(output);
                 {store_outputs}
                 Some(Call {{ input, output, roots: ({roots}) }})
             }}

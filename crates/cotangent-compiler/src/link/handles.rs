@@ -13,13 +13,13 @@ use super::shapes::Shape;
 use crate::emit::{Head, method_name, sweep_name};
 use crate::ir::{self, Callee, Sweep};
 use crate::lower::{self, Compiled, LoweredItem};
-use crate::syntax::{generated, private};
+use crate::syntax::{generated, private, without_clippy};
 use crate::twin::Member;
 use crate::unit::{Decline, Unit};
 
 pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStream {
     let (private, candidates) = (private(), candidates(members));
-    let lower::Lowered { module, items, audits, .. } = lower::lower(unit, answers);
+    let lower::Lowered { module, items, audits } = lower::lower(unit, answers);
     let outcomes: Vec<Result<&Compiled, Decline>> = candidates.iter().map(|each| outcome(each, &items)).collect();
     let roots: Vec<usize> = outcomes.iter().flatten().map(|compiled| compiled.index).collect();
     let compilation = Compilation::new(module, &roots);
@@ -40,9 +40,9 @@ pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStrea
     }
     let constants =
         compilation.externals.iter().enumerate().map(|(position, (text, ty))| external(position, text, *ty));
-    let inside = tokens(&inside);
+    let (inside, without_clippy) = (tokens(&inside), without_clippy());
     quote! {
-        #[allow(clippy::all, clippy::pedantic)]
+        #without_clippy
         const _: () = {
             #[doc(hidden)]
             #[allow(arithmetic_overflow, unconditional_panic)]

@@ -91,10 +91,6 @@ pub struct Field {
     pub first_cells: [usize; 3],
 }
 
-pub(super) fn bank_position(bank: Bank) -> usize {
-    Bank::ALL.iter().position(|&each| each == bank).unwrap_or_default()
-}
-
 impl Field {
     fn new(name: String, layout: Rc<Layout>, no_derivative: bool) -> Self {
         Self { name, layout, no_derivative, first_scalar: 0, first_cells: [0; 3] }

@@ -93,16 +93,8 @@ pub fn lower(unit: &Unit, callees: &[Option<(u64, syn::Signature)>]) -> Lowered 
     Lowered { module: link(&shared, &drafts, &positions), items: items.into_iter().map(item).collect(), audits }
 }
 
-/// The signature by which other units call a function, if they can.
-pub fn foreign_signature(written: &syn::Signature) -> Result<Signature, Decline> {
-    let (unit, callees) = (Unit::new(&[]), [Some((0, written.clone()))]);
-    let types = Types::new(&unit, &callees);
-    let signature = types.foreign_signature(0)?;
-    Ok(Shared::new(&types).interface(&signature.parameters, &signature.result, written.ident.span())?.signature)
-}
-
 /// How a caller in another unit calls functions with these signatures, where it can.
-pub fn foreign_signatures(unit: &Unit, callees: &[Option<(u64, syn::Signature)>]) -> Vec<Option<crate::ir::Signature>> {
+pub fn foreign_signatures(unit: &Unit, callees: &[Option<(u64, syn::Signature)>]) -> Vec<Option<Signature>> {
     let types = Types::new(unit, callees);
     let mut shared = Shared::new(&types);
     let flattened = |index: usize| {

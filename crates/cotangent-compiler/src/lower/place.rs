@@ -7,7 +7,7 @@ use proc_macro2::Span;
 use super::Lowering;
 use super::expr::refuse;
 use super::flow::Flow;
-use super::layout::{Field, Layout, Shape, bank_position};
+use super::layout::{Field, Layout, Shape};
 use super::scalars::{Leaf, undefined};
 use super::slots::{Origin, Variable, VariableId};
 use crate::ir::{Bank, Binary, Constant, Op, Type};
@@ -54,7 +54,7 @@ impl Place {
         for (bank, &pointer) in layout.banks().zip(pointers) {
             match (pointer, &mut location) {
                 (Leaf::Within(variable, offset, _), _) => location = Location::Within(variable, offset),
-                (_, Location::Cells(cells)) => cells[bank_position(bank)] = pointer,
+                (_, Location::Cells(cells)) => cells[bank.index()] = pointer,
                 _ => {}
             }
         }
@@ -64,7 +64,7 @@ impl Place {
     pub fn pointers(&self) -> Vec<Leaf> {
         let pointer = |bank| match self.location {
             Location::Within(variable, offset) => Leaf::Within(variable, offset, bank),
-            Location::Cells(cells) => cells[bank_position(bank)],
+            Location::Cells(cells) => cells[bank.index()],
         };
         self.layout.banks().map(pointer).collect()
     }
@@ -130,8 +130,8 @@ impl Lowering<'_, '_> {
 
     /// The first of `count` new values.
     pub(super) fn allocate(&mut self, layout: &Rc<Layout>, count: Leaf) -> Place {
-        let allocate = |bank| {
-            let cells = match layout.cells[bank_position(bank)] {
+        let allocate = |bank: Bank| {
+            let cells = match layout.cells[bank.index()] {
                 1 => count,
                 stride => self.method("saturating_mul", &[count, Leaf::usize(stride)], Type::USIZE),
             };
@@ -159,7 +159,7 @@ impl Lowering<'_, '_> {
                 nowhere()
             }
             (Location::Cells(mut cells), _) => {
-                for bank in slice.layout.banks().map(bank_position) {
+                for bank in slice.layout.banks().map(Bank::index) {
                     let distance = self.wrapping(Binary::Mul, index, Leaf::usize(slice.layout.cells[bank]));
                     cells[bank] = self.advance(cells[bank], distance);
                 }
@@ -173,7 +173,7 @@ impl Lowering<'_, '_> {
         let location = match owner.location {
             Location::Within(variable, offset) => Location::Within(variable, offset + field.first_scalar),
             Location::Cells(mut cells) => {
-                for bank in field.layout.banks().map(bank_position) {
+                for bank in field.layout.banks().map(Bank::index) {
                     cells[bank] = self.advance(cells[bank], Leaf::usize(field.first_cells[bank]));
                 }
                 Location::Cells(cells)
@@ -264,7 +264,7 @@ impl Lowering<'_, '_> {
     fn addresses(&mut self, cells: [Leaf; 3], types: &[Type]) -> Vec<Leaf> {
         let mut used = [0; 3];
         let address = |ty: &Type| {
-            let bank = bank_position(ty.bank());
+            let bank = ty.bank().index();
             used[bank] += 1;
             self.advance(cells[bank], Leaf::usize(used[bank] - 1))
         };

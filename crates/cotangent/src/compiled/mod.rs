@@ -30,7 +30,7 @@ pub mod bridge {
 /// All that is in scope in a module of sweeps.
 pub mod sweeps {
     pub use super::arrays::{Sink, Source, Store, Window, WordCells, check_index, independent, offset};
-    pub use super::boundary::{Call, Crossing, Entry, Given, Session, Shape};
+    pub use super::boundary::{Call, Crossing, Entry, Exchange, Given, Shape};
     pub use super::explain::{Explanation, explanation};
     pub use super::lanes::{Lanes, apart, times, with_vector_unit};
     pub use super::link::{Asked, Sweeps, callee};

@@ -146,6 +146,7 @@ mod an_impl_outside_the_unit {
         }
     }
 
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "it must differ from a sum to be told from one")]
     impl std::ops::Add<i32> for unit::Steps {
         type Output = i64;
         fn add(self, more: i32) -> i64 {

@@ -41,7 +41,10 @@ fn what_is_outside_the_unit() {
 #[test]
 fn access_follows_from_the_signature() {
     let written = "fn f(a: &Vec<f32>, b: &[(f64, u8)], c: &mut Vec<f64>, d: &mut [f64], e: (&[f64], Vec<f64>)) -> bool";
-    let signature = crate::lower::foreign_signature(&syn::parse_str(written).unwrap()).unwrap();
+    let signature =
+        crate::lower::foreign_signatures(&crate::unit::Unit::new(&[]), &[Some((0, syn::parse_str(written).unwrap()))])
+            .remove(0)
+            .unwrap();
     let pointers =
         signature.parameters.iter().filter(|(ty, _)| ty.is_pointer()).map(|(ty, access)| format!("{ty} {access:?}"));
     let expected =

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use core::mem::offset_of;
 use core::slice;
 
-use super::session::{Intake, Outlet, Role};
+use super::exchange::{Intake, Outlet, Role};
 use super::shape::Shape;
 use crate::scalar::{Mode, Num, Real};
 

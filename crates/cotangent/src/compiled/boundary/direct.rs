@@ -2,7 +2,7 @@
 
 use core::slice;
 
-use super::session::{Run, Session, is_wide};
+use super::exchange::{Exchange, Run, is_wide};
 use super::{Entry, Shape};
 use crate::general::local::local;
 use crate::scalar::{Real, constant, value};
@@ -10,7 +10,7 @@ use crate::tangent::Cotangents;
 
 local! {
     /// Sweeps run none of the user's code, so one is enough.
-    fn with_warm_session: Session = Session::new();
+    fn with_warm_exchange: Exchange = Exchange::new();
 }
 
 /// Runs both sweeps, and lets `collect` take the value and the inputs' cotangents. Runs nothing if it gives `None`.
@@ -23,15 +23,15 @@ pub fn gradient<E: Entry<Arguments>, Arguments, F: Real, T>(
     if const { !E::IS_READY || !matches!((E::RESULT, is_wide::<F>()), (Shape::F64, true) | (Shape::F32, false)) } {
         return None;
     }
-    with_warm_session(|session| {
-        session.clear();
-        let call = E::forward(session, arguments)?;
-        let (floats, position) = (session.floats::<F>(), call.output.position::<F>());
+    with_warm_exchange(|exchange| {
+        exchange.clear();
+        let call = E::forward(exchange, arguments)?;
+        let (floats, position) = (exchange.floats::<F>(), call.output.position::<F>());
         let output = value(floats.values()[position].get());
         floats.shadows()[position].set(constant(F::ONE));
-        E::REVERSE(session, call);
+        E::REVERSE(exchange, call);
 
-        let mut shadows = Shadows { session, runs: session.runs.iter(), rest: 0..0 };
+        let mut shadows = Shadows { exchange, runs: exchange.runs.iter(), rest: 0..0 };
         let collected = collect(output, &mut shadows);
         assert!(shadows.rest.is_empty() && shadows.runs.all(|run| run.cells.is_empty()), "{MISCOUNTED}");
         Some(collected)
@@ -40,14 +40,14 @@ pub fn gradient<E: Entry<Arguments>, Arguments, F: Real, T>(
 
 /// Whether this thread has had a gradient with no tape since it last asked, for tests that must not pass on the tape.
 pub fn take_direct_run() -> bool {
-    with_warm_session(|session| session.runs.drain(..).count() > 0)
+    with_warm_exchange(|exchange| exchange.runs.drain(..).count() > 0)
 }
 
 const MISCOUNTED: &str = "the two tiers count an argument's floats differently, which is a bug in cotangent";
 
 /// The cotangents of the inputs, in order.
 pub struct Shadows<'s> {
-    session: &'s Session,
+    exchange: &'s Exchange,
     runs: slice::Iter<'s, Run>,
     rest: core::ops::Range<usize>,
 }
@@ -73,7 +73,7 @@ impl Cotangents for &mut Shadows<'_> {
                 .clone();
         }
         assert!(tangents.len() <= self.rest.len(), "{MISCOUNTED}");
-        let shadows = self.session.floats::<F>().shadows().get(self.rest.clone()).unwrap_or_default();
+        let shadows = self.exchange.floats::<F>().shadows().get(self.rest.clone()).unwrap_or_default();
         tangents.iter_mut().zip(shadows).for_each(|(tangent, shadow)| *tangent = value(shadow.get()));
         self.rest.start += tangents.len();
     }

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::argument::{Argument, Returned};
-use super::session::{Intake, Outlet, Role};
+use super::exchange::{Intake, Outlet, Role};
 use super::shape::Shape;
 use crate::compiled::arrays::Borrowed;
 use crate::compiled::roots::{Heap, Root};

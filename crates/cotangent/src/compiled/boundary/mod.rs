@@ -6,20 +6,20 @@
 
 mod argument;
 mod direct;
+mod exchange;
 mod given;
 mod join;
 #[cfg(feature = "std")]
 mod node;
-mod session;
 mod shape;
 
 pub use argument::{Argument, Fields, Returned};
 pub use direct::{gradient, take_direct_run};
+pub use exchange::{Exchange, Intake, Outlet, Record};
 pub use given::{Given, Offer, Refusing, Unreadable, Wanted};
 pub use join::{Join, Unjoinable};
 #[cfg(feature = "std")]
 pub use node::without_sweeps;
-pub use session::{Intake, Outlet, Record, Session};
 pub use shape::Shape;
 
 /// The way into a compiled function, given a tuple of [`Given`] arguments. The defaults are for one that was declined.
@@ -32,14 +32,14 @@ pub trait Entry<Arguments> {
     const CROSSING: Crossing = Crossing::Never;
 
     /// Carries the shadows of the output record to those of the input record, and of all that they point to.
-    const REVERSE: fn(&mut Session, Call<Self::Roots>) = |_, _| {};
+    const REVERSE: fn(&mut Exchange, Call<Self::Roots>) = |_, _| {};
 
     /// How many elements the sequences among the arguments have, not counting nested ones.
     fn elements(_: &Arguments) -> usize {
         0
     }
 
-    fn forward(_: &mut Session, _: Arguments) -> Option<Call<Self::Roots>> {
+    fn forward(_: &mut Exchange, _: Arguments) -> Option<Call<Self::Roots>> {
         None
     }
 }

@@ -11,7 +11,7 @@ use crate::general::{Rev, Slot, Taped};
 use crate::scalar::{Mode, Num, Plain, Real, constant, value};
 
 #[derive(Default)]
-pub struct Session {
+pub struct Exchange {
     pub workspace: Workspace<Plain>,
     /// The cells of the active inputs and outputs, in the order of their floats.
     pub(super) runs: Vec<Run>,
@@ -32,7 +32,7 @@ pub struct Record(Cells);
 
 /// Copies values into the workspace.
 pub struct Intake<'s> {
-    session: &'s mut Session,
+    exchange: &'s mut Exchange,
     cursor: Cells,
     /// The runs before this are not the current call's, and must not be extended.
     first_run: usize,
@@ -51,7 +51,7 @@ pub enum Role {
 
 /// Builds values from the workspace. Their numbers get consecutive slots on the tape.
 pub struct Outlet<'s> {
-    session: &'s mut Session,
+    exchange: &'s mut Exchange,
     cursor: Cells,
     first_run: usize,
     first_slot: Slot,
@@ -74,7 +74,7 @@ impl Record {
     }
 }
 
-impl Session {
+impl Exchange {
     pub(super) const fn new() -> Self {
         Self { workspace: Workspace::new(), runs: Vec::new(), slots: Vec::new() }
     }
@@ -93,11 +93,12 @@ impl Session {
     #[inline]
     pub fn intake(&mut self, Record(cursor): Record) -> Intake<'_> {
         self.slots.clear();
-        Intake { first_run: self.runs.len(), session: self, cursor, role: Role::Constant }
+        Intake { first_run: self.runs.len(), exchange: self, cursor, role: Role::Constant }
     }
 
+    #[cfg(feature = "std")]
     pub(super) fn outlet(&mut self, Record(cursor): Record, first_slot: Slot) -> Outlet<'_> {
-        Outlet { first_run: self.runs.len(), session: self, cursor, first_slot, count: 0 }
+        Outlet { first_run: self.runs.len(), exchange: self, cursor, first_slot, count: 0 }
     }
 
     /// The cells of a record, in each bank.
@@ -116,6 +117,7 @@ impl Session {
     }
 
     /// Visits the shadows of a run, as `f64`s.
+    #[cfg(feature = "std")]
     #[inline]
     pub(super) fn visit_shadows<T>(
         &self,
@@ -174,10 +176,10 @@ impl Intake<'_> {
     #[inline]
     pub(super) fn floats<F: Real>(&mut self, floats: &[F], shape: &Shape) -> Option<()> {
         let cells = advance::<F>(&mut self.cursor, shape, floats.len())?;
-        let values = &self.session.floats().values()[cells.clone()];
+        let values = &self.exchange.floats().values()[cells.clone()];
         values.iter().zip(floats).for_each(|(cell, &float)| cell.set(constant(float)));
         if self.role == Role::Input {
-            self.session.note::<F>(self.first_run, cells);
+            self.exchange.note::<F>(self.first_run, cells);
         }
         Some(())
     }
@@ -185,16 +187,16 @@ impl Intake<'_> {
     #[inline]
     pub(super) fn numbers<F: Real, M: Mode>(&mut self, numbers: &[Num<F, M>], shape: &Shape) -> Option<()> {
         let cells = advance::<F>(&mut self.cursor, shape, numbers.len()).filter(|_| self.role == Role::Twin)?;
-        let values = &self.session.floats().values()[cells.clone()];
+        let values = &self.exchange.floats().values()[cells.clone()];
         values.iter().zip(numbers).for_each(|(cell, &number)| cell.set(constant(value(number))));
-        self.session.slots.extend(numbers.iter().map(|&number| Rev::slot(same::<_, Num<F, Taped>>(number))));
-        self.session.note::<F>(self.first_run, cells);
+        self.exchange.slots.extend(numbers.iter().map(|&number| Rev::slot(same::<_, Num<F, Taped>>(number))));
+        self.exchange.note::<F>(self.first_run, cells);
         Some(())
     }
 
     #[inline]
     pub(super) fn word(&mut self, word: u64) {
-        self.session.workspace.word.values()[self.cursor[WORDS]].set(word);
+        self.exchange.workspace.word.values()[self.cursor[WORDS]].set(word);
         self.cursor[WORDS] += 1;
     }
 
@@ -216,7 +218,7 @@ impl Intake<'_> {
         fill: impl FnOnce(&mut Self) -> Option<()>,
     ) -> Option<()> {
         let cells = target.cells();
-        let Record(start) = self.session.allocate(cells.map(|each| each.saturating_mul(count)));
+        let Record(start) = self.exchange.allocate(cells.map(|each| each.saturating_mul(count)));
         (0..cells.len()).filter(|&bank| cells[bank] > 0).for_each(|bank| self.word(start[bank] as u64));
         let after = core::mem::replace(&mut self.cursor, start);
         fill(self)?;
@@ -237,13 +239,13 @@ impl Outlet<'_> {
     #[inline]
     pub(super) fn float<F: Real>(&mut self, shape: &Shape) -> Option<F> {
         let cells = advance::<F>(&mut self.cursor, shape, 1)?;
-        Some(value(self.session.floats().values()[cells.start].get()))
+        Some(value(self.exchange.floats().values()[cells.start].get()))
     }
 
     #[inline]
     pub(super) fn number<F: Real, M: Mode>(&mut self, shape: &Shape) -> Option<Num<F, M>> {
         let (start, float) = (self.cursor[bank::<F>()], self.float::<F>(shape)?);
-        self.session.note::<F>(self.first_run, start..start + 1);
+        self.exchange.note::<F>(self.first_run, start..start + 1);
         self.count += 1;
         Some(same(Rev::taped(constant::<F, Plain>(float), self.first_slot.offset(self.count - 1))))
     }
@@ -251,7 +253,7 @@ impl Outlet<'_> {
     #[inline]
     pub(super) fn word(&mut self) -> u64 {
         self.cursor[WORDS] += 1;
-        self.session.workspace.word.values()[self.cursor[WORDS] - 1].get()
+        self.exchange.workspace.word.values()[self.cursor[WORDS] - 1].get()
     }
 
     /// Reads the pointers to values of a shape.
