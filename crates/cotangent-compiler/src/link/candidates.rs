@@ -25,7 +25,8 @@ pub fn candidates(members: &[Member]) -> Vec<Candidate<'_>> {
     let mut candidates = Vec::new();
     for Member { item, key, options, .. } in members {
         match (item, options) {
-            (Item::Fn(function), Some(options)) => {
+            // A method annotated on its own is refused, and its impl has no room for a handle.
+            (Item::Fn(function), Some(options)) if function.sig.receiver().is_none() => {
                 let (signature, cfgs) = (&function.sig, cfgs(&function.attrs));
                 candidates.push(Candidate { key: *key, signature, owner: None, demand: options.compiled, cfgs });
             }

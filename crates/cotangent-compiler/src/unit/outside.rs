@@ -36,6 +36,15 @@ struct Search<'a> {
     found: Vec<syn::Path>,
 }
 
+impl Search<'_> {
+    /// A bare name here is no function. If it is misspelt, asking about it would give a second error.
+    fn operand(&mut self, operand: &Expr) {
+        if !matches!(operand, Expr::Path(_)) {
+            self.visit_expr(operand);
+        }
+    }
+}
+
 impl Visit<'_> for Search<'_> {
     fn visit_item(&mut self, _: &syn::Item) {}
 
@@ -59,7 +68,22 @@ impl Visit<'_> for Search<'_> {
     }
 
     fn visit_expr(&mut self, expr: &Expr) {
-        let Expr::Path(syn::ExprPath { qself: None, path, .. }) = expr else { return visit::visit_expr(self, expr) };
+        let path = match expr {
+            Expr::Path(syn::ExprPath { qself: None, path, .. }) => path,
+            Expr::Binary(syn::ExprBinary { left, right, .. })
+            | Expr::Index(syn::ExprIndex { expr: left, index: right, .. }) => {
+                self.operand(left);
+                return self.operand(right);
+            }
+            Expr::Unary(syn::ExprUnary { expr, .. }) | Expr::Field(syn::ExprField { base: expr, .. }) => {
+                return self.operand(expr);
+            }
+            Expr::MethodCall(call) => {
+                self.operand(&call.receiver);
+                return call.args.iter().for_each(|argument| self.visit_expr(argument));
+            }
+            _ => return visit::visit_expr(self, expr),
+        };
         if path.get_ident().is_some_and(|name| name == "self" || self.variables.contains(&identifier(name))) {
             return;
         }
