@@ -81,10 +81,13 @@ impl Generator {
         let fuel = self.rng.usize(2..10);
         text += &self.define(&entry, fuel);
         for (name, rest) in LENDERS {
-            for width in
-                ["f64", "f32"].into_iter().filter(|width| text.contains(&format!("{name}_{width}"))).collect::<Vec<_>>()
-            {
-                text.insert_str(0, &format!("pub fn {name}_{width}{}\n", rest.replace('R', width)));
+            for width in ["f64", "f32"] {
+                // The copy that has `f64` for `f32` must not get two functions of one name.
+                let (called, declared) = (format!("{name}_{width}"), format!("{name}_{}", &width[1..]));
+                if text.contains(&called) {
+                    text =
+                        format!("pub fn {declared}{}\n{}", rest.replace('R', width), text.replace(&called, &declared));
+                }
             }
         }
         text
