@@ -18,7 +18,7 @@ pub fn differentiable_items(items: TokenStream) -> TokenStream {
     cotangent_compiler::differentiable_items(items.into()).into()
 }
 
-#[proc_macro_derive(Differentiable, attributes(no_derivative))]
+#[proc_macro_derive(Differentiable, attributes(no_derivative, tangent))]
 pub fn derive_differentiable(item: TokenStream) -> TokenStream {
     cotangent_compiler::derive_differentiable(item.into()).into()
 }

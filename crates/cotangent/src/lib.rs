@@ -13,10 +13,12 @@ mod tangent;
 
 #[doc(hidden)]
 pub use __stop_gradient as stop_gradient;
+#[doc(hidden)]
+pub use __tangent as Tangent;
 pub use compiled::{Explanation, Tier};
 pub use general::stop_gradient;
 pub use macros::*;
-pub use tangent::{Differentiable, NoTangent, Tangent, TangentVector};
+pub use tangent::{Differentiable, NoTangent, ShapeError, Tangent, TangentVector};
 
 /// What generated code needs. It can change in any release.
 #[doc(hidden)]
@@ -27,7 +29,8 @@ pub mod __private {
     pub use crate::tangent::*;
     pub use crate::{
         __ask_signatures as ask_signatures, __delegated as delegated, __lifted as lifted,
-        __plain_argument as plain_argument, __twin_argument as twin_argument, __unannotated as unannotated,
+        __plain_argument as plain_argument, __tangent_operators as tangent_operators, __twin_algebra as twin_algebra,
+        __twin_argument as twin_argument, __unannotated as unannotated,
     };
     pub use alloc::boxed::Box;
     pub use cotangent_macros::{differentiable_items, link, resolve_traits};

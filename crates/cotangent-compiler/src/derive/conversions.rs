@@ -6,8 +6,8 @@ use syn::parse_quote;
 use syn::spanned::Spanned;
 
 use super::model::{Field, Kind, Model};
-use super::tangent;
 use super::twin::Twin;
+use super::{tangent_twin, walks};
 use crate::link::boundary_impls;
 use crate::syntax::{generated, private, substitute};
 use crate::twin::{mode_parameter, with_mode};
@@ -26,7 +26,7 @@ pub fn expand(twin: &Twin) -> TokenStream {
         let (pattern, built) = (variant.pattern(quote!(Self)), twin.build(index, |field, ty| lift(model, field, ty)));
         quote!(#pattern => #built,)
     });
-    let (tangent, lower, boundary) = (tangent::methods(model), lower(twin), boundary(twin));
+    let (tangent, lower, boundary) = (walks::methods(model), lower(twin), boundary(twin));
     let subject = if model.variants.is_empty() { quote!(*self) } else { quote!(self) };
     quote! {
         #[doc(hidden)]
@@ -55,7 +55,7 @@ fn boundary(twin: &Twin) -> Option<TokenStream> {
         let fields = model.fields().zip(types).map(|(field, ty)| (&field.member, ty, field.kind != Kind::NoDerivative));
         boundary_impls(name, &ty, generics, &fields.collect::<Vec<_>>())
     };
-    (!model.is_enum() && !twin.has_marker() && model.input.generics.params.is_empty()).then(|| {
+    (!model.is_enum() && !model.is_tangent && !twin.has_marker() && model.input.generics.params.is_empty()).then(|| {
         let plain = impls(
             quote!(#name),
             &model.input.generics,
@@ -66,7 +66,7 @@ fn boundary(twin: &Twin) -> Option<TokenStream> {
     })
 }
 
-fn conversion(model: &Model, field: &Field, twin: &TokenStream) -> TokenStream {
+pub fn conversion(model: &Model, field: &Field, twin: &TokenStream) -> TokenStream {
     let (private, mode, ty) = (private(), mode_parameter(), &field.ty);
     let label = format!("field `{}` of `{}`", field.member.to_token_stream(), model.input.ident);
     quote!(#private::Conversion::<#ty, #twin, #mode>(#label, ::core::marker::PhantomData))
@@ -110,6 +110,7 @@ fn lower(twin: &Twin) -> TokenStream {
         let twin = twin_of(name);
         generics.params.push(parse_quote!(#twin: #private::Lower<#mode, Plain = #name>));
     }
+    generics.make_where_clause().predicates.extend(tangent_twin::lowering_bounds(model));
     let (bounds, twin_arguments) = (&generics.where_clause, model.arguments(|name| twin_of(name).into_token_stream()));
     let arms = model.variants.iter().enumerate().map(|(index, variant)| {
         let mut types = twin.types[index].iter();
@@ -121,6 +122,7 @@ fn lower(twin: &Twin) -> TokenStream {
             match field.kind {
                 _ if field.is_phantom() => quote!(::core::marker::PhantomData),
                 Kind::NoDerivative => quote!(#conversion.copy(#binding)),
+                _ if model.is_tangent => quote!(#private::Lower::<#mode>::lower(#binding, __visitor)),
                 _ => quote!(#conversion.lower(#binding, __visitor)),
             }
         });

@@ -4,7 +4,9 @@ mod conversions;
 mod defaults;
 mod model;
 mod tangent;
+mod tangent_twin;
 mod twin;
+mod walks;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
@@ -15,7 +17,7 @@ use model::Model;
 
 pub fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let model = Model::new(input)?;
-    let (twin, tangent) = (twin::expand(&model), model.converts.then(|| tangent::expand(&model)));
+    let (twin, tangent) = (twin::expand(&model), model.converts.then(|| tangent::expand(&model)).transpose()?);
     Ok(quote!(#twin #tangent))
 }
 

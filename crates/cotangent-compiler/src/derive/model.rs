@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::visit::{self, Visit};
-use syn::{Data, DeriveInput, Fields, GenericParam, Generics, Member, Type, parse_quote};
+use syn::{Attribute, Data, DeriveInput, Expr, Fields, GenericParam, Generics, Member, Type, parse_quote};
 
 use crate::syntax::{Key, Marking, generated, marking, mentions, private, substitute};
 use crate::twin::probe;
@@ -16,6 +16,8 @@ pub struct Model<'a> {
     pub active: Vec<&'a Ident>,
     /// Whether the type can be converted to its twin, which its use of generics may rule out.
     pub converts: bool,
+    /// Whether it is a generated tangent. That is its own tangent, and its twin takes plain generic arguments.
+    pub is_tangent: bool,
 }
 
 pub struct Variant<'a> {
@@ -23,6 +25,8 @@ pub struct Variant<'a> {
     pub name: Option<&'a Ident>,
     pub shape: &'a Fields,
     pub fields: Vec<Field<'a>>,
+    /// The function in `#[tangent(construct = ..)]`.
+    pub constructor: Option<Expr>,
 }
 
 pub struct Field<'a> {
@@ -64,11 +68,44 @@ fn is_opaque(ty: &Type) -> bool {
     search.0
 }
 
+fn tangent_attributes(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
+    attributes.iter().filter(|attribute| attribute.path().is_ident("tangent"))
+}
+
+fn constructor(attributes: &[Attribute]) -> syn::Result<Option<Expr>> {
+    let mut constructor = None;
+    for attribute in tangent_attributes(attributes) {
+        attribute.parse_nested_meta(|option| {
+            if !option.path.is_ident("construct") || constructor.is_some() {
+                return Err(option.error("`#[tangent]` takes `construct = function`, once"));
+            }
+            constructor = Some(option.value()?.parse()?);
+            Ok(())
+        })?;
+    }
+    Ok(constructor)
+}
+
+fn refuse_constructor(attributes: &[Attribute]) -> syn::Result<()> {
+    let advice = "put `#[tangent(construct = ..)]` on a struct, or on a variant of an enum";
+    tangent_attributes(attributes).next().map_or(Ok(()), |attribute| Err(syn::Error::new_spanned(attribute, advice)))
+}
+
 impl<'a> Model<'a> {
+    /// Every field of a tangent is differentiable, whatever its type looks like.
+    pub fn of_tangent(input: &'a DeriveInput) -> syn::Result<Self> {
+        let mut model = Model { active: Vec::new(), converts: true, is_tangent: true, ..Model::new(input)? };
+        model.variants.iter_mut().flat_map(|variant| &mut variant.fields).for_each(|field| field.kind = Kind::Generic);
+        Ok(model)
+    }
+
     pub fn new(input: &'a DeriveInput) -> syn::Result<Self> {
         let shapes = match &input.data {
-            Data::Struct(item) => vec![(None, &item.fields)],
-            Data::Enum(item) => item.variants.iter().map(|variant| (Some(&variant.ident), &variant.fields)).collect(),
+            Data::Struct(item) => vec![(None, &item.fields, &input.attrs)],
+            Data::Enum(item) => {
+                refuse_constructor(&input.attrs)?;
+                item.variants.iter().map(|variant| (Some(&variant.ident), &variant.fields, &variant.attrs)).collect()
+            }
             Data::Union(item) => {
                 return Err(syn::Error::new(item.union_token.span, "a union cannot be `Differentiable`; use an enum"));
             }
@@ -76,6 +113,7 @@ impl<'a> Model<'a> {
         let (name, (_, arguments, _)) = (&input.ident, input.generics.split_for_impl());
         let parameters: Vec<_> = input.generics.type_params().map(|parameter| &parameter.ident).collect();
         let field = |(index, (source, member)): (usize, (&'a syn::Field, Member))| {
+            refuse_constructor(&source.attrs)?;
             let ty: Type =
                 syn::parse2(substitute(&source.ty, &|word, _| (word == "Self").then(|| quote!(#name #arguments))))?;
             let kind = match marking(&source.attrs)? {
@@ -87,12 +125,13 @@ impl<'a> Model<'a> {
             };
             Ok(Field { source, member, ty, kind, binding: format_ident!("__field{index}") })
         };
-        let variant = |(name, shape): (_, &'a Fields)| {
+        let variant = |(name, shape, attributes): (_, &'a Fields, &Vec<Attribute>)| {
             let fields = shape.iter().zip(shape.members()).enumerate().map(field).collect::<syn::Result<_>>()?;
-            Ok(Variant { name, shape, fields })
+            Ok(Variant { name, shape, fields, constructor: constructor(attributes)? })
         };
         let variants = shapes.into_iter().map(variant).collect::<syn::Result<Vec<_>>>()?;
-        let mut model = Model { input, key: Key::of(name), variants, active: Vec::new(), converts: false };
+        let mut model =
+            Model { input, key: Key::of(name), variants, active: Vec::new(), converts: false, is_tangent: false };
         model.active =
             parameters.into_iter().filter(|name| model.uses(name, |field| field.kind == Kind::Generic)).collect();
         let is_kept = |field: &Field| field.kind != Kind::Generic && !is_phantom(&field.ty);
@@ -130,7 +169,8 @@ impl<'a> Model<'a> {
         parameters.filter(|name| self.uses(name, |field| !is_phantom(&field.ty)))
     }
 
-    pub fn named(&self, suffix: &str) -> Ident {
+    pub fn tangent_name(&self) -> Ident {
+        let suffix = if self.is_tangent { "" } else { "Tangent" };
         format_ident!("{}{}", self.input.ident, suffix, span = generated(self.input.ident.span()))
     }
 
@@ -169,11 +209,17 @@ impl<'a> Model<'a> {
     /// The trait that has the field's tangent.
     pub fn tangent_of(&self, field: &Field) -> TokenStream {
         let (private, ty, is_differentiable) = (private(), &field.ty, self.is_differentiable(field));
+        let ty = if self.is_tangent { quote!(_) } else { quote!(#ty) };
         quote!(<#ty as #private::Field<#is_differentiable>>)
     }
 }
 
 impl Field<'_> {
+    /// Its name in a path or a printout.
+    pub fn label(&self) -> String {
+        self.member.to_token_stream().to_string().trim_start_matches("r#").to_owned()
+    }
+
     /// Whether storing into it may drop a derivative.
     pub fn is_cut(&self) -> bool {
         self.kind == Kind::NoDerivative && !self.is_phantom() && !is_opaque(&self.ty)

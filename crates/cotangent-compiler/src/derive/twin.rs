@@ -111,7 +111,7 @@ impl Twin<'_> {
         if self.has_marker() { quote!(#name { .. }) } else { self.model.variants[variant].pattern(name) }
     }
 
-    fn declaration(&self) -> TokenStream {
+    pub fn declaration(&self) -> TokenStream {
         let (private, mode, model) = (private(), mode_parameter(), self.model);
         let (name, visibility, generics) = (model.twin_name(), respanned(&model.input.vis), &self.generics);
         let bounds = &generics.where_clause;
@@ -216,7 +216,7 @@ impl Twin<'_> {
     }
 
     /// An alias cannot be called like a tuple struct, nor be the value of a unit struct.
-    fn constructor(&self) -> TokenStream {
+    pub fn constructor(&self) -> TokenStream {
         let (generics, ty, bounds) = (&self.generics, self.ty(), self.bounds());
         let Some(variant) = self.model.variants.first().filter(|_| !self.model.is_enum()) else { return quote!() };
         let built = self.build(0, |field, _| field.binding.to_token_stream());

@@ -119,6 +119,12 @@ pub const ACCESSORS: Words = Words("next next_back nth get first last front back
 pub const OPEN_RESULTS: Words =
     Words("collect sum product unzip partition into try_into parse default from from_iter try_from from_str zero one");
 
+/// The methods of `Differentiable` and `TangentVector` that a twin has too.
+pub const ALGEBRA_METHODS: Words = Words(
+    "to_flat copy_from_flat for_each_scalar move_by try_move_by map_scalars zip_scalars inner_product accumulate plus
+     minus negated scaled is_zero equals canonical",
+);
+
 /// Methods whose last argument is a function.
 pub const ADAPTERS: Words = Words(
     "map map_or map_err and_then filter_map flat_map fold reduce for_each unwrap_or_else or_else max_by min_by sort_by

@@ -179,6 +179,7 @@ impl Rewriter {
     pub(super) fn method_call(&mut self, call: &mut ExprMethodCall) -> Expr {
         let (is_std, is_open) = (is_std_method(&call.method), is_open_call(call));
         let is_float = FLOAT_METHODS.has(&call.method);
+        self.lookups.uses_algebra |= crate::syntax::names::ALGEBRA_METHODS.has(&call.method);
         let (root, takes_twin) = (self.root(&call.receiver), takes_twin(call));
         let function = self.passes_function(call).then(|| call.args.pop()).flatten();
         let stores = STORING_METHODS.has(&call.method);

@@ -23,11 +23,15 @@ pub struct Lookups {
     key: Key,
     count: usize,
     current: Questions,
+    /// How many scopes are open.
+    depth: usize,
+    /// Whether the code calls a method of the tangent algebra. The outermost scope brings those in, once.
+    pub(super) uses_algebra: bool,
 }
 
 impl Lookups {
     pub fn new(key: Key) -> Self {
-        Lookups { key, count: 0, current: Questions::default() }
+        Lookups { key, count: 0, current: Questions::default(), depth: 0, uses_algebra: false }
     }
 }
 
@@ -62,7 +66,7 @@ impl Rewriter {
             alias.set_span(generated(super::types::last_name(path).span()));
             alias
         };
-        let Lookups { key, count, current } = &mut self.lookups;
+        let Lookups { key, count, current, .. } = &mut self.lookups;
         let entry = current.imports.entry(import.to_string()).or_insert_with(|| {
             *count += 1;
             (import, located_alias(key.name(format_ident!("name{}", *count))))
@@ -84,6 +88,7 @@ impl Rewriter {
 
     /// Starts a scope that has names of its own, and gives the one to go back to.
     pub(super) fn open_scope(&mut self) -> Questions {
+        self.lookups.depth += 1;
         std::mem::take(&mut self.lookups.current)
     }
 
@@ -92,10 +97,15 @@ impl Rewriter {
         let private = private();
         let Questions { imports, traits } = std::mem::replace(&mut self.lookups.current, outer);
         let (imports, aliases): (Vec<_>, Vec<_>) = imports.into_values().unzip();
+        let is_outermost = self.lookups.depth == 0;
+        self.lookups.depth = self.lookups.depth.saturating_sub(1);
+        let uses_algebra = is_outermost && std::mem::take(&mut self.lookups.uses_algebra);
+        let algebra = uses_algebra.then(|| quote!(#private::twin_algebra! {}));
         // A macro in statement position could define any name, so the imports beside it would never resolve.
         let code = after_answers(&traits, quote!({ #code }));
         quote! {
             use #private::probes::*;
+            #algebra
             #(use #private::unannotated as #aliases;)*
             {
                 #items

@@ -24,6 +24,7 @@ const INERT: &[&str] = &[
     "repr",
     "serde",
     "skip",
+    "tangent",
     "track_caller",
     "warn",
 ];

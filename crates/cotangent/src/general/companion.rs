@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::tangent::{Cotangents, Differentiable, Mismatch, Seeds, flatten_each};
+use crate::tangent::{Cotangents, Differentiable, Seeds, ShapeError, flatten_each};
 
 /// An argument's primal, which says by its type what its companion must be. See Note [Probes].
 pub struct Companion<'a, T: ?Sized> {
@@ -13,7 +13,7 @@ pub struct Companion<'a, T: ?Sized> {
 
 impl<T: ?Sized> Companion<'_, T> {
     #[track_caller]
-    fn expect(&self, fits: Result<(), Mismatch>) {
+    fn expect(&self, fits: Result<(), ShapeError>) {
         if let Err(mismatch) = fits {
             panic!("{}", mismatch.within(self.name));
         }
@@ -70,7 +70,7 @@ macro_rules! sequences {
             pub fn overwrite(self, destination: &mut (impl Sequence<T::Tangent> + ?Sized), from: &mut impl Cotangents) {
                 let entries = destination.entries(self.primal.len());
                 if entries.len() != self.primal.len() {
-                    self.expect(Err(Mismatch::lengths(self.primal.len(), entries.len())));
+                    self.expect(Err(ShapeError::lengths(self.primal.len(), entries.len())));
                 }
                 T::__overwrite_each(self.primal, entries, from);
             }

@@ -3,7 +3,10 @@
 use core::marker::PhantomData;
 
 use crate::scalar::{Mode, Num, Plain};
-use crate::tangent::{Cotangents, Differentiable, Lifter, Lower, Mismatch, NoTangent, Seeds, Twinned, Visitor};
+use crate::tangent::{
+    Cotangents, Differentiable, Fits, Lifter, Lower, Mover, NoTangent, OnScalar, ScalarPath, ShapeError, Twinned,
+    Visitor, Walk,
+};
 
 /// A function's macro cannot name its own module, so it carries a key, and inference finds the twin from that.
 pub struct Key<const K: u64>;
@@ -92,7 +95,12 @@ impl<M: Mode> World for Num<f64, M> {
 pub trait Field<const DIFFERENTIABLE: bool> {
     type Tangent;
     fn overwrite(&self, tangent: &mut Self::Tangent, cotangents: &mut impl Cotangents);
-    fn flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), Mismatch>;
+    fn walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits;
+    fn update(&mut self, mover: &mut Mover) -> Fits;
+    /// `None` if the field is only to be copied.
+    fn rebuilt(&self, mover: &mut Mover) -> Result<Option<Self>, ShapeError>
+    where
+        Self: Sized;
 }
 
 impl<T: Differentiable> Field<true> for T {
@@ -104,8 +112,17 @@ impl<T: Differentiable> Field<true> for T {
     }
 
     #[inline]
-    fn flatten(&self, tangent: Option<&T::Tangent>, seeds: &mut Seeds) -> Result<(), Mismatch> {
-        self.__flatten(tangent, seeds)
+    fn walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
+        self.__walk(tangent, path, walk)
+    }
+
+    #[inline]
+    fn update(&mut self, mover: &mut Mover) -> Fits {
+        self.__update(mover)
+    }
+
+    fn rebuilt(&self, mover: &mut Mover) -> Result<Option<T>, ShapeError> {
+        self.__rebuilt(mover).map(Some)
     }
 }
 
@@ -116,8 +133,20 @@ impl<T: ?Sized> Field<false> for T {
     fn overwrite(&self, _: &mut NoTangent, _: &mut impl Cotangents) {}
 
     #[inline]
-    fn flatten(&self, _: Option<&NoTangent>, _: &mut Seeds) -> Result<(), Mismatch> {
+    fn walk(&self, _: Option<&Self::Tangent>, _: &ScalarPath<'_>, _: &mut Walk<impl OnScalar>) -> Fits {
         Ok(())
+    }
+
+    #[inline]
+    fn update(&mut self, _: &mut Mover) -> Fits {
+        Ok(())
+    }
+
+    fn rebuilt(&self, _: &mut Mover) -> Result<Option<T>, ShapeError>
+    where
+        T: Sized,
+    {
+        Ok(None)
     }
 }
 

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 use core::fmt::Debug;
 #[cfg(feature = "std")]
 use std::{
@@ -10,24 +11,45 @@ use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
 };
 
-use super::{Cotangents, Differentiable, Liftable, Lifter, Lower, Mismatch, Seeds, TangentVector, Twinned, Visitor};
+use super::mover::rebuilt_each;
+use super::vector::Entries;
+use super::{
+    Cotangents, Differentiable, Fits, Liftable, Lifter, Lower, Mover, OnScalar, ScalarPath, Seeds, ShapeError,
+    TangentVector, Twinned, Visitor, Walk,
+};
 use crate::scalar::Mode;
 
 pub(crate) fn flatten_each<'a, T: Differentiable + 'a>(
     items: impl ExactSizeIterator<Item = &'a T>,
-    mut tangents: impl ExactSizeIterator<Item = &'a T::Tangent>,
+    tangents: impl ExactSizeIterator<Item = &'a T::Tangent>,
     seeds: &mut Seeds,
-) -> Result<(), Mismatch> {
+) -> Fits {
+    seeds.extend(|walk| walk_each(items, tangents, &ScalarPath::Root, walk))
+}
+
+#[inline]
+pub(super) fn walk_each<'a, T: Differentiable + 'a>(
+    items: impl ExactSizeIterator<Item = &'a T>,
+    mut tangents: impl ExactSizeIterator<Item = &'a T::Tangent>,
+    path: &ScalarPath<'_>,
+    walk: &mut Walk<impl OnScalar>,
+) -> Fits {
     if ![0, items.len()].contains(&tangents.len()) {
-        return Err(Mismatch::lengths(items.len(), tangents.len()));
+        walk.excess(items.len() == 0, path, || ShapeError::lengths(items.len(), tangents.len()))?;
     }
-    items.enumerate().try_for_each(|(index, item)| {
-        item.__flatten(tangents.next(), seeds).map_err(|mismatch| mismatch.within(format_args!("[{index}]")))
-    })
+    items.enumerate().try_for_each(|(index, item)| item.__walk(tangents.next(), &ScalarPath::Index(path, index), walk))
+}
+
+#[inline]
+pub(super) fn zip_each<T: TangentVector>(items: &mut [T], others: &[T], combine: &mut impl FnMut(f64, f64) -> f64) {
+    match others {
+        [] => items.iter_mut().for_each(|item| item.__zip(None, combine)),
+        _ => items.iter_mut().zip(others).for_each(|(item, other)| item.__zip(Some(other), combine)),
+    }
 }
 
 macro_rules! sequence {
-    ($Sequence:ty, $Twin:ty, $Plain:ty, |$this:ident, $tangent:ident, $cotangents:ident| $overwrite:expr) => {
+    ($Sequence:ty, $Twin:ty, $Plain:ty, [$($rebuilt:ident)?], |$this:ident, $tangent:ident, $cotangents:ident| $overwrite:expr) => {
         impl<T: Twinned> Twinned for $Sequence {
             type Twin<M: Mode> = $Twin;
         }
@@ -47,9 +69,19 @@ macro_rules! sequence {
                 $overwrite
             }
 
-            fn __flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), Mismatch> {
-                flatten_each(self.iter(), tangent.map_or(&[][..], |tangent| tangent).iter(), seeds)
+            #[inline]
+            fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
+                walk_each(self.iter(), tangent.map_or(&[][..], |tangent| tangent).iter(), path, walk)
             }
+
+            #[inline]
+            fn __update(&mut self, mover: &mut Mover) -> Fits {
+                self.iter_mut().try_for_each(|item| item.__update(mover))
+            }
+
+            $(fn __rebuilt(&self, mover: &mut Mover) -> Result<Self, ShapeError> {
+                $rebuilt(self.iter(), mover)
+            })?
         }
 
         impl<M: Mode, T: Lower<M>> Lower<M> for $Sequence {
@@ -62,22 +94,39 @@ macro_rules! sequence {
 
         impl<T: Liftable> Liftable for $Sequence {}
     };
-    ($Sequence:ty, $Twin:ty, $Plain:ty) => {
-        sequence!($Sequence, $Twin, $Plain, |items, tangent, cotangents| T::__overwrite_each(
+    ($Sequence:ty, $Twin:ty, $Plain:ty, $rebuilt:tt) => {
+        sequence!($Sequence, $Twin, $Plain, $rebuilt, |items, tangent, cotangents| T::__overwrite_each(
             items, tangent, cotangents
         ));
     };
 }
-sequence!([T], Vec<T::Twin<M>>, Vec<T::Plain>);
-sequence!(Vec<T>, Vec<T::Twin<M>>, Vec<T::Plain>);
-sequence!(Box<[T]>, Box<[T::Twin<M>]>, Box<[T::Plain]>);
-sequence!(VecDeque<T>, VecDeque<T::Twin<M>>, VecDeque<T::Plain>, |items, tangent, cotangents| {
+sequence!([T], Vec<T::Twin<M>>, Vec<T::Plain>, []);
+sequence!(Vec<T>, Vec<T::Twin<M>>, Vec<T::Plain>, [rebuilt_each]);
+sequence!(Box<[T]>, Box<[T::Twin<M>]>, Box<[T::Plain]>, [rebuilt_each]);
+sequence!(VecDeque<T>, VecDeque<T::Twin<M>>, VecDeque<T::Plain>, [rebuilt_each], |items, tangent, cotangents| {
     items.iter().zip(tangent).for_each(|(item, tangent)| item.__overwrite(tangent, cotangents))
 });
 
 impl<T: TangentVector> TangentVector for Vec<T> {
     fn zero() -> Self {
         Vec::new()
+    }
+
+    #[inline]
+    fn __zip(&mut self, other: Option<&Self>, combine: &mut impl FnMut(f64, f64) -> f64) {
+        let others = other.map_or(&[][..], |other| other);
+        if self.is_empty() {
+            self.resize_with(others.len(), T::zero);
+        }
+        zip_each(self, others, combine);
+    }
+}
+
+impl<T: TangentVector> Entries<usize> for Vec<T> {
+    type Entry = T;
+
+    fn stored(&self, index: usize) -> Option<&T> {
+        self.get(index)
     }
 }
 
@@ -101,14 +150,25 @@ macro_rules! map {
                 }
             }
 
-            fn __flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), Mismatch> {
+            fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
                 if let Some(key) = tangent.and_then(|tangent| tangent.keys().find(|key| !self.contains_key(key))) {
-                    return Err(Mismatch::new(format_args!("no key {key:?}"), "it"));
+                    walk.excess(true, path, || ShapeError::new(format_args!("no key {key:?}"), "it"))?;
                 }
                 $in_order(self).try_for_each(|(key, item)| {
-                    item.__flatten(tangent.and_then(|tangent| tangent.get(key)), seeds)
-                        .map_err(|mismatch| mismatch.within(format_args!("[{key:?}]")))
+                    item.__walk(tangent.and_then(|tangent| tangent.get(key)), &ScalarPath::Key(path, key), walk)
                 })
+            }
+
+            fn __update(&mut self, mover: &mut Mover) -> Fits {
+                $in_order(self).try_for_each(|(_, item)| item.__update(mover))
+            }
+
+            fn __rebuilt(&self, mover: &mut Mover) -> Result<Self, ShapeError> {
+                let rebuilt = |(key, item): (&K, &T)| match item.__rebuilt(mover) {
+                    Ok(item) => Ok((key.clone(), item)),
+                    Err(error) => Err(error.within(format_args!("[{key:?}]"))),
+                };
+                $in_order(self).map(rebuilt).collect()
             }
         }
 
@@ -124,20 +184,41 @@ macro_rules! map {
             fn zero() -> Self {
                 Self::default()
             }
+
+            fn __zip(&mut self, other: Option<&Self>, combine: &mut impl FnMut(f64, f64) -> f64) {
+                for key in other.into_iter().flat_map(Self::keys) {
+                    if !self.contains_key(key) {
+                        self.insert(key.clone(), T::zero());
+                    }
+                }
+                $in_order(self).for_each(|(key, item)| item.__zip(other.and_then(|other| other.get(key)), combine));
+            }
+        }
+
+        impl<K, Q, T: TangentVector $(, $S: $($Hasher)*)?> Entries<&Q> for $Map<K, T $(, $S)?>
+        where
+            K: Borrow<Q> + $($Key)*,
+            Q: ?Sized + $($Key)*,
+        {
+            type Entry = T;
+
+            fn stored(&self, key: &Q) -> Option<&T> {
+                self.get(key)
+            }
         }
 
         impl<K: Clone + Debug + $($Key)*, T: Liftable $(, $S: $($Hasher)*)?> Liftable for $Map<K, T $(, $S)?> {}
     };
 }
-map!(BTreeMap, [Ord], [], BTreeMap::iter);
+map!(BTreeMap, [Ord], [], IntoIterator::into_iter);
 #[cfg(feature = "std")]
 map!(HashMap, [Eq + Hash], [S: BuildHasher + Clone + Default], by_fixed_hash);
 
 /// A map, its twin and its tangent each iterate in an order of their own. This one depends only on the keys.
 #[cfg(feature = "std")]
-fn by_fixed_hash<K: Hash, T, S>(map: &HashMap<K, T, S>) -> impl Iterator<Item = (&K, &T)> {
+fn by_fixed_hash<'a, K: Hash + 'a, T>(map: impl IntoIterator<Item = (&'a K, T)>) -> impl Iterator<Item = (&'a K, T)> {
     let hasher = BuildHasherDefault::<DefaultHasher>::new();
-    let mut entries: Vec<_> = map.iter().map(|entry| (hasher.hash_one(entry.0), entry)).collect();
+    let mut entries: Vec<_> = map.into_iter().map(|entry| (hasher.hash_one(entry.0), entry)).collect();
     entries.sort_unstable_by_key(|&(hash, _)| hash);
     let distinct = entries.windows(2).all(|pair| pair[0].0 != pair[1].0);
     assert!(distinct, "two keys of a `HashMap` hash alike, so its floats have no fixed order; use a `BTreeMap`");

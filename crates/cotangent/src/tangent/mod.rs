@@ -2,16 +2,30 @@
 
 mod collections;
 mod leaves;
+mod mover;
+mod operators;
 mod primitives;
 mod products;
 mod shape;
+mod twins;
+mod vector;
+mod walk;
 mod wrappers;
 
-use core::fmt::Debug;
+use alloc::vec::Vec;
+use core::fmt::Display;
 
 pub(crate) use collections::flatten_each;
 pub use leaves::{Constants, Cotangents, Discard, Lifter, Memo, Seeds, Visitor, Zeros};
-pub use shape::Mismatch;
+pub use mover::{Constructed, DebugReason, Mover, Refusal, Replace, refused_by};
+pub(crate) use shape::fitting;
+pub use shape::{Fits, ShapeError};
+pub use twins::{
+    Factor, Imported, NotImported, Numbers, Provided, TwinTangent, TwinValue, TwinVector, Wide, is_imported,
+};
+pub use vector::TangentVector;
+use walk::{Excess, visit, walk};
+pub use walk::{OnScalar, ScalarPath, Walk};
 
 use crate::scalar::Mode;
 
@@ -38,9 +52,97 @@ use crate::scalar::Mode;
     label = "a derivative is asked for here",
     note = "put `#[derive(Differentiable)]` on the type, or let a closure capture the value to keep it constant"
 )]
-pub trait Differentiable: Twinned {
+pub trait Differentiable: Twinned + Replace {
     /// The type of a derivative with respect to `Self`, which has its shape.
     type Tangent: TangentVector;
+
+    /// Adds `step`. A shared value moves once, and stays shared.
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_move_by`](Self::try_move_by) gives an error.
+    ///
+    /// ```
+    /// # use cotangent::Differentiable;
+    /// let mut point = (1.0, vec![2.0]);
+    /// point.move_by(&(0.5, vec![]));
+    /// assert_eq!(point, (1.5, vec![2.0]));
+    /// ```
+    #[track_caller]
+    fn move_by(&mut self, step: &Self::Tangent) {
+        fitting(self.try_move_by(step));
+    }
+
+    /// Adds `step`. A part whose type has `#[tangent(construct = ..)]` is made anew by that function, from its fields.
+    ///
+    /// # Errors
+    ///
+    /// If `step` does not fit, or a constructor fails. Nothing has changed then.
+    ///
+    /// ```
+    /// # use cotangent::Differentiable;
+    /// assert!(vec![1.0, 2.0].try_move_by(&vec![1.0]).is_err());
+    /// ```
+    fn try_move_by(&mut self, step: &Self::Tangent) -> Result<(), ShapeError> {
+        let mut floats = Vec::new();
+        let has_constructor = walk(self, Some(step), Excess::Nothing, |met| {
+            floats.extend(met.is_first(met.tangent)?.then_some(met.value + met.tangent));
+            Ok(())
+        })?;
+        mover::assign(self, floats, has_constructor)
+    }
+
+    /// Shows `visitor` each float with its path, in the order of [`to_flat`](Self::to_flat).
+    ///
+    /// ```
+    /// # use cotangent::Differentiable;
+    /// let mut lines = Vec::new();
+    /// (1.0, [2.0]).for_each_scalar(|path, value| lines.push(format!("{path} = {value}")));
+    /// assert_eq!(lines, [".0 = 1", ".1[0] = 2"]);
+    /// ```
+    fn for_each_scalar(&self, mut visitor: impl FnMut(&dyn Display, f64)) {
+        visit(self, None, |met| visitor(met.path, met.value));
+    }
+
+    /// The floats that have derivatives, with fields in the order of their declaration.
+    ///
+    /// A shared value appears at each of its places, so that this lines up with the flat copy of a gradient. A tangent
+    /// gives only what it stores; see [`TangentVector::canonical`].
+    ///
+    /// ```
+    /// # use cotangent::Differentiable;
+    /// assert_eq!((1.0, 7, vec![2.0_f32]).to_flat(), [1.0, 2.0]);
+    /// ```
+    fn to_flat(&self) -> Vec<f64> {
+        let mut flat = Vec::new();
+        visit(self, None, |met| flat.push(met.value));
+        flat
+    }
+
+    /// The inverse of [`to_flat`](Self::to_flat). A shared value takes the floats at its first place.
+    ///
+    /// # Errors
+    ///
+    /// If the length is wrong, or a constructor fails. Nothing has changed then.
+    ///
+    /// ```
+    /// # use cotangent::Differentiable;
+    /// let mut point = (0.0, [0.0]);
+    /// point.copy_from_flat(&[1.0, 2.0]).unwrap();
+    /// assert_eq!(point, (1.0, [2.0]));
+    /// ```
+    fn copy_from_flat(&mut self, flat: &[f64]) -> Result<(), ShapeError> {
+        let (mut count, mut floats) = (0, Vec::with_capacity(flat.len()));
+        let has_constructor = walk(self, None, Excess::Nothing, |met| {
+            floats.extend(flat.get(count).filter(|_| !met.is_repeated));
+            count += 1;
+            Ok(())
+        })?;
+        if count != flat.len() {
+            return Err(ShapeError::flat_lengths(count, flat.len()));
+        }
+        mover::assign(self, floats, has_constructor)
+    }
 
     /// Builds the twin. Every hidden method, and `Lower::lower`, meets the floats in the same order.
     #[doc(hidden)]
@@ -50,9 +152,37 @@ pub trait Differentiable: Twinned {
     #[doc(hidden)]
     fn __overwrite(&self, tangent: &mut Self::Tangent, cotangents: &mut impl Cotangents);
 
-    /// Appends one seed for each float. `None`, like all that a tangent leaves out, is zero.
+    /// Reads each float beside its tangent. `None`, like all that a tangent leaves out, is zero. See Note [Walks].
     #[doc(hidden)]
-    fn __flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), Mismatch>;
+    fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits;
+
+    /// Takes the mover's floats.
+    #[doc(hidden)]
+    fn __update(&mut self, mover: &mut Mover) -> Fits;
+
+    /// A copy with the mover's floats.
+    #[doc(hidden)]
+    fn __rebuilt(&self, mover: &mut Mover) -> Result<Self, ShapeError>
+    where
+        Self: Sized;
+
+    /// For a cell, what exchanges its contents with another's.
+    #[doc(hidden)]
+    fn __swapper() -> Option<fn(&Self, &Self)> {
+        None
+    }
+
+    /// See Note [Algebra on twins].
+    #[doc(hidden)]
+    fn __imports_value(&self) -> Imported<true> {
+        Imported
+    }
+
+    /// Appends one seed for each float.
+    #[doc(hidden)]
+    fn __flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), ShapeError> {
+        seeds.extend(|walk| self.__walk(tangent, &ScalarPath::Root, walk))
+    }
 
     #[doc(hidden)]
     #[inline]
@@ -81,18 +211,6 @@ pub trait Differentiable: Twinned {
 /// ```
 pub type Tangent<T> = <T as Differentiable>::Tangent;
 
-/// A type that derivatives have.
-///
-/// ```
-/// use cotangent::TangentVector;
-///
-/// assert_eq!(<(f64, Vec<f64>)>::zero(), (0.0, vec![]));
-/// ```
-pub trait TangentVector: Clone + Debug + PartialEq {
-    /// The zero of every shape: whatever a tangent leaves out is zero.
-    fn zero() -> Self;
-}
-
 /// The derivative with respect to something that has none, such as an integer.
 ///
 /// ```
@@ -107,6 +225,8 @@ impl TangentVector for NoTangent {
     fn zero() -> Self {
         NoTangent
     }
+
+    fn __zip(&mut self, _: Option<&Self>, _: &mut impl FnMut(f64, f64) -> f64) {}
 }
 
 /// A type with a counterpart in which every float is a `Num`. That of an unsized type is its owned form.

@@ -4,7 +4,8 @@ use alloc::string::String;
 use core::marker::PhantomData;
 
 use super::{
-    Cotangents, Differentiable, Liftable, Lifter, Lower, Mismatch, NoTangent, Seeds, TangentVector, Twinned, Visitor,
+    Cotangents, Differentiable, Fits, Liftable, Lifter, Lower, Mover, NoTangent, OnScalar, ScalarPath, ShapeError,
+    TangentVector, Twinned, Visitor, Walk,
 };
 use crate::scalar::{Mode, Num, Real};
 
@@ -33,9 +34,18 @@ macro_rules! floats {
             }
 
             #[inline]
-            fn __flatten(&self, tangent: Option<&$F>, seeds: &mut Seeds) -> Result<(), Mismatch> {
-                seeds.values.push(tangent.map_or(0.0, |tangent| tangent.widen()));
-                Ok(())
+            fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
+                walk.scalar(path, self.widen(), tangent.map_or(0.0, |tangent| tangent.widen()))
+            }
+
+            #[inline]
+            fn __update(&mut self, mover: &mut Mover) -> Fits {
+                self.__rebuilt(mover).map(|moved| *self = moved)
+            }
+
+            #[inline]
+            fn __rebuilt(&self, mover: &mut Mover) -> Result<Self, ShapeError> {
+                Ok(mover.next().map_or(*self, <$F>::narrow))
             }
         }
 
@@ -43,6 +53,11 @@ macro_rules! floats {
             #[inline]
             fn zero() -> $F {
                 0.0
+            }
+
+            #[inline]
+            fn __zip(&mut self, other: Option<&Self>, combine: &mut impl FnMut(f64, f64) -> f64) {
+                *self = <$F>::narrow(combine(self.widen(), other.map_or(0.0, |other| other.widen())));
             }
         }
 
@@ -82,7 +97,10 @@ impl<F: Real, M: Mode> Lower<M> for &Num<F, M> {
 }
 
 macro_rules! without_floats {
-    (for [$($generics:tt)*] $T:ty => $Owned:ty) => {
+    (for [$($generics:tt)*] $T:ty) => {
+        without_floats!(for [$($generics)*] $T => $T, Clone::clone);
+    };
+    (for [$($generics:tt)*] $T:ty => $Owned:ty $(, $copy:path)?) => {
         impl<$($generics)*> Twinned for $T {
             type Twin<M: Mode> = $Owned;
         }
@@ -99,9 +117,19 @@ macro_rules! without_floats {
             fn __overwrite(&self, _: &mut NoTangent, _: &mut impl Cotangents) {}
 
             #[inline]
-            fn __flatten(&self, _: Option<&NoTangent>, _: &mut Seeds) -> Result<(), Mismatch> {
+            fn __walk(&self, _: Option<&Self::Tangent>, _: &ScalarPath<'_>, _: &mut Walk<impl OnScalar>) -> Fits {
                 Ok(())
             }
+
+            #[inline]
+            fn __update(&mut self, _: &mut Mover) -> Fits {
+                Ok(())
+            }
+
+            $(#[inline]
+            fn __rebuilt(&self, _: &mut Mover) -> Result<Self, ShapeError> {
+                Ok(self).map($copy)
+            })?
         }
 
         impl<$($generics)* M: Mode> Lower<M> for $T {
@@ -114,14 +142,14 @@ macro_rules! without_floats {
         }
     };
     ($($T:ty),*) => {
-        $(without_floats!(for [] $T => $T);)*
+        $(without_floats!(for [] $T);)*
     };
 }
 without_floats!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, bool, char, (), String, NoTangent);
 without_floats!(core::cmp::Ordering, core::convert::Infallible, core::time::Duration, core::ops::Range<usize>);
 without_floats!(for [] str => String);
-without_floats!(for ['a,] &'a str => &'a str);
-without_floats!(for [T: ?Sized,] PhantomData<T> => PhantomData<T>);
-without_floats!(for [T: Clone,] alloc::collections::BTreeSet<T> => Self);
+without_floats!(for ['a,] &'a str);
+without_floats!(for [T: ?Sized,] PhantomData<T>);
+without_floats!(for [T: Clone,] alloc::collections::BTreeSet<T>);
 #[cfg(feature = "std")]
-without_floats!(for [T: Clone, S: Clone,] std::collections::HashSet<T, S> => Self);
+without_floats!(for [T: Clone, S: Clone,] std::collections::HashSet<T, S>);

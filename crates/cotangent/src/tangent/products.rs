@@ -1,10 +1,16 @@
 //! Tuples and arrays, and the twins of references and functions.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::array;
 
-use super::collections::flatten_each;
-use super::{Cotangents, Differentiable, Liftable, Lifter, Lower, Mismatch, Seeds, TangentVector, Twinned, Visitor};
+use super::collections::{walk_each, zip_each};
+use super::mover::rebuilt_each;
+use super::vector::Entries;
+use super::{
+    Cotangents, Differentiable, Fits, Liftable, Lifter, Lower, Mover, OnScalar, ScalarPath, ShapeError, TangentVector,
+    Twinned, Visitor, Walk,
+};
 use crate::scalar::Mode;
 
 macro_rules! tuples {
@@ -26,11 +32,20 @@ macro_rules! tuples {
                 $(self.$index.__overwrite(&mut tangent.$index, cotangents);)*
             }
 
-            fn __flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), Mismatch> {
-                $(self.$index
-                    .__flatten(tangent.map(|tangent| &tangent.$index), seeds)
-                    .map_err(|mismatch| mismatch.within(concat!(".", $index)))?;)*
+            #[inline]
+            fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
+                $(self.$index.__walk(tangent.map(|t| &t.$index), &ScalarPath::Field(path, stringify!($index)), walk)?;)*
                 Ok(())
+            }
+
+            #[inline]
+            fn __update(&mut self, mover: &mut Mover) -> Fits {
+                $(self.$index.__update(mover)?;)*
+                Ok(())
+            }
+
+            fn __rebuilt(&self, mover: &mut Mover) -> Result<Self, ShapeError> {
+                Ok(($(self.$index.__rebuilt(mover).map_err(|error| error.within(concat!(".", $index)))?,)*))
             }
         }
 
@@ -47,6 +62,11 @@ macro_rules! tuples {
             #[inline]
             fn zero() -> Self {
                 ($($T::zero(),)*)
+            }
+
+            #[inline]
+            fn __zip(&mut self, other: Option<&Self>, combine: &mut impl FnMut(f64, f64) -> f64) {
+                $(self.$index.__zip(other.map(|other| &other.$index), combine);)*
             }
         }
 
@@ -94,8 +114,19 @@ impl<T: Differentiable, const N: usize> Differentiable for [T; N] {
         T::__overwrite_each(self, tangent, cotangents);
     }
 
-    fn __flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), Mismatch> {
-        flatten_each(self.iter(), tangent.map_or(&[][..], |tangent| tangent).iter(), seeds)
+    #[inline]
+    fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
+        walk_each(self.iter(), tangent.map_or(&[][..], |tangent| tangent).iter(), path, walk)
+    }
+
+    #[inline]
+    fn __update(&mut self, mover: &mut Mover) -> Fits {
+        self[..].__update(mover)
+    }
+
+    fn __rebuilt(&self, mover: &mut Mover) -> Result<Self, ShapeError> {
+        let mut items = rebuilt_each::<T, Vec<T>>(self, mover)?.into_iter();
+        Ok(array::from_fn(|_| items.next().expect("each item was rebuilt")))
     }
 }
 
@@ -112,6 +143,19 @@ impl<T: TangentVector, const N: usize> TangentVector for [T; N] {
     #[inline]
     fn zero() -> Self {
         array::from_fn(|_| T::zero())
+    }
+
+    #[inline]
+    fn __zip(&mut self, other: Option<&Self>, combine: &mut impl FnMut(f64, f64) -> f64) {
+        zip_each(self, other.map_or(&[], |other| other), combine);
+    }
+}
+
+impl<T: TangentVector, const N: usize> Entries<usize> for [T; N] {
+    type Entry = T;
+
+    fn stored(&self, index: usize) -> Option<&T> {
+        self.get(index)
     }
 }
 

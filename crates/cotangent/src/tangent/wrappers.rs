@@ -5,7 +5,8 @@ use alloc::rc::Rc;
 use core::cell::{Cell, RefCell};
 
 use super::{
-    Cotangents, Differentiable, Liftable, Lifter, Lower, Mismatch, Seeds, TangentVector, Twinned, Visitor, Zeros,
+    Cotangents, Differentiable, Fits, Liftable, Lifter, Lower, Mover, OnScalar, ScalarPath, ShapeError, TangentVector,
+    Twinned, Visitor, Walk, Zeros,
 };
 use crate::scalar::Mode;
 
@@ -27,12 +28,20 @@ impl<T: Differentiable> Differentiable for Option<T> {
         }
     }
 
-    fn __flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), Mismatch> {
+    fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
         match (self, tangent.and_then(Option::as_ref)) {
-            (Some(item), tangent) => item.__flatten(tangent, seeds),
+            (Some(item), tangent) => item.__walk(tangent, path, walk),
             (None, None) => Ok(()),
-            (None, Some(_)) => Err(Mismatch::new("variant `None`", "variant `Some`")),
+            (None, Some(_)) => walk.variants(true, path, "None", "Some"),
         }
+    }
+
+    fn __update(&mut self, mover: &mut Mover) -> Fits {
+        self.as_mut().map_or(Ok(()), |item| item.__update(mover))
+    }
+
+    fn __rebuilt(&self, mover: &mut Mover) -> Result<Self, ShapeError> {
+        self.as_ref().map(|item| item.__rebuilt(mover)).transpose()
     }
 }
 
@@ -47,6 +56,13 @@ impl<M: Mode, T: Lower<M>> Lower<M> for Option<T> {
 impl<T: TangentVector> TangentVector for Option<T> {
     fn zero() -> Self {
         None
+    }
+
+    fn __zip(&mut self, other: Option<&Self>, combine: &mut impl FnMut(f64, f64) -> f64) {
+        match (self, other.and_then(Option::as_ref)) {
+            (None, None) => {}
+            (item, other) => item.get_or_insert_with(T::zero).__zip(other, combine),
+        }
     }
 }
 
@@ -71,11 +87,22 @@ impl<T: Differentiable, E: Differentiable> Differentiable for Result<T, E> {
         }
     }
 
-    fn __flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), Mismatch> {
+    fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
         match (self, tangent.and_then(Option::as_ref)) {
-            (Ok(item), tangent) => item.__flatten(tangent, seeds),
+            (Ok(item), tangent) => item.__walk(tangent, path, walk),
             (Err(_), None) => Ok(()),
-            (Err(_), Some(_)) => Err(Mismatch::new("variant `Err`", "variant `Some`")),
+            (Err(_), Some(_)) => walk.variants(false, path, "Err", "Some"),
+        }
+    }
+
+    fn __update(&mut self, mover: &mut Mover) -> Fits {
+        self.as_mut().map_or(Ok(()), |item| item.__update(mover))
+    }
+
+    fn __rebuilt(&self, mover: &mut Mover) -> Result<Self, ShapeError> {
+        match self {
+            Ok(item) => item.__rebuilt(mover).map(Ok),
+            Err(error) => error.__rebuilt(&mut Mover::default()).map(Err),
         }
     }
 }
@@ -91,7 +118,7 @@ impl<M: Mode, T: Lower<M>, E: Lower<M>> Lower<M> for Result<T, E> {
 impl<T: Liftable, E: Differentiable> Liftable for Result<T, E> {}
 
 macro_rules! holder {
-    ($Holder:ident $(: $Bound:ident)?, $Tangent:ty, |$this:ident| $held:expr) => {
+    ($Holder:ident $(: $Bound:ident)?, $Tangent:ty, |$this:ident| $held:expr, $unique:path $(, $kind:ident: $swap:path)?) => {
         impl<T: Twinned> Twinned for $Holder<T> {
             type Twin<M: Mode> = $Holder<T::Twin<M>>;
         }
@@ -109,10 +136,24 @@ macro_rules! holder {
                 T::__overwrite(&$held, tangent, cotangents);
             }
 
-            fn __flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), Mismatch> {
+            fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
                 let $this = self;
-                T::__flatten(&$held, tangent.map(core::borrow::Borrow::borrow), seeds)
+                $(walk.$kind();)?
+                T::__walk(&$held, tangent.map(core::borrow::Borrow::borrow), path, walk)
             }
+
+            fn __update(&mut self, mover: &mut Mover) -> Fits {
+                T::__update($unique(self), mover)
+            }
+
+            fn __rebuilt(&self, mover: &mut Mover) -> Result<Self, ShapeError> {
+                let $this = self;
+                T::__rebuilt(&$held, mover).map($Holder::new)
+            }
+
+            $(fn __swapper() -> Option<fn(&Self, &Self)> {
+                Some($swap)
+            })?
         }
 
         impl<M: Mode, T: Lower<M> $(+ $Bound)?> Lower<M> for $Holder<T> {
@@ -126,17 +167,26 @@ macro_rules! holder {
     };
 }
 // The box stays in the tangent, which a recursive type needs.
-holder!(Box, Box<T::Tangent>, |this| **this);
-holder!(Cell: Copy, T::Tangent, |this| this.get());
-holder!(RefCell, T::Tangent, |this| this.borrow());
+holder!(Box, Box<T::Tangent>, |this| **this, Box::as_mut);
+holder!(Cell: Copy, T::Tangent, |this| this.get(), Cell::get_mut, cell: Cell::swap);
+holder!(RefCell, T::Tangent, |this| this.borrow(), RefCell::get_mut, cell: RefCell::swap);
 
 impl<T: TangentVector> TangentVector for Box<T> {
     fn zero() -> Self {
         Box::new(T::zero())
     }
+
+    fn __zip(&mut self, other: Option<&Self>, combine: &mut impl FnMut(f64, f64) -> f64) {
+        T::__zip(self, other.map(|other| &**other), combine);
+    }
 }
 
 impl<T: Liftable> Liftable for Box<T> {}
+
+fn has_floats(value: &impl Differentiable) -> bool {
+    // The first float ends the walk.
+    super::walk(value, None, super::Excess::Nothing, |_| Err(ShapeError::saying(""))).is_err()
+}
 
 /// A value reached twice stays one value, and its whole tangent stands at its first place.
 macro_rules! shared {
@@ -166,17 +216,43 @@ macro_rules! shared {
                 }
             }
 
-            fn __flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), Mismatch> {
+            fn __walk(
+                &self,
+                tangent: Option<&Self::Tangent>,
+                path: &ScalarPath<'_>,
+                walk: &mut Walk<impl OnScalar>,
+            ) -> Fits {
                 let tangent = tangent.map(|tangent| &**tangent);
-                if seeds.shared.insert($Pointer::as_ptr(self).addr()) {
-                    return T::__flatten(self, tangent, seeds);
+                walk.shared($Pointer::as_ptr(self).addr(), |walk| T::__walk(self, tangent, path, walk))
+            }
+
+            fn __update(&mut self, mover: &mut Mover) -> Fits {
+                // The last place of a shared value may be its only owner by the time that it is reached.
+                let has_moved = mover.memo.contains_key(&$Pointer::as_ptr(self).addr());
+                match $Pointer::get_mut(self) {
+                    Some(unique) if !has_moved => unique.__update(mover),
+                    _ => self.__rebuilt(mover).map(|moved| *self = moved),
                 }
-                let mut repeated = Seeds::default();
-                T::__flatten(self, tangent, &mut repeated)?;
-                match repeated.values.iter().all(|&seed| seed == 0.0) {
-                    true => Ok(()),
-                    false => Err(Mismatch::new("been met at an earlier place", "entries here that belong there")),
+            }
+
+            /// A cell is written where it is, for all its owners to see. Anything else is copied on writing.
+            fn __rebuilt(&self, mover: &mut Mover) -> Result<Self, ShapeError> {
+                let address = $Pointer::as_ptr(self).addr();
+                if let Some(moved) = mover.memo.get(&address).and_then(|moved| moved.downcast_ref()) {
+                    return Ok($Pointer::clone(moved));
                 }
+                let (contents, mut moved) = (T::__rebuilt(self, mover)?, $Pointer::clone(self));
+                match T::__swapper() {
+                    Some(swap) => {
+                        swap(self, &contents);
+                        let cell = $Pointer::clone(self);
+                        mover.undo.push(Box::new(move || swap(&cell, &contents)));
+                    }
+                    None if !has_floats(&contents) => {}
+                    None => moved = $Pointer::new(contents),
+                }
+                mover.memo.insert(address, Box::new($Pointer::clone(&moved)));
+                Ok(moved)
             }
         }
 

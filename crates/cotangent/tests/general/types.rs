@@ -159,7 +159,7 @@ fn a_tangent_has_its_primals_shape() {
 }
 
 #[test]
-#[should_panic = "`tree` has variant `Leaf`, but its tangent has another"]
+#[should_panic = "`tree` has variant `Leaf`, but its tangent has variant `"]
 fn a_direction_of_another_variant_is_named() {
     let tree = Tree::Leaf(V2::UP);
     jvp!(weigh, &tree => TreeTangent::Branch { weight: 1.0, children: vec![] });

@@ -1,0 +1,4 @@
+//! Tangents and their algebra, as a user meets them. Generated code must raise no warning here.
+#![forbid(unused)]
+
+mod basics;
