@@ -11,6 +11,7 @@ pub mod lower;
 pub mod optimise;
 pub mod pipeline;
 pub mod reverse;
+mod rules;
 pub mod simplify;
 mod syntax;
 mod twin;
@@ -27,18 +28,24 @@ pub use twin::resolve_traits;
 
 /// `#[differentiable]`.
 pub fn differentiable(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute(Options::parse(options).map(Marking::Differentiable), item)
+    let parsed = check_depth(&options).and_then(|()| Options::parse(with_visible_groups(options.clone())));
+    // A rule is read from its function's attributes, where rustc leaves it only inside an annotated module or impl.
+    let rule = matches!(parsed, Ok((_, Some(_)))).then(|| with_visible_groups(options));
+    let rule = rule.map(|options| syn::parse_quote!(#[::cotangent::differentiable(#options)]));
+    attribute(parsed.map(|(options, _)| Marking::Differentiable(options)), rule, item)
 }
 
 /// `#[no_derivative]`.
 pub fn no_derivative(options: TokenStream, item: TokenStream) -> TokenStream {
     let refusal = syn::Error::new_spanned(&options, "`#[no_derivative]` takes no options");
-    attribute(if options.is_empty() { Ok(Marking::NoDerivative) } else { Err(refusal) }, item)
+    attribute(if options.is_empty() { Ok(Marking::NoDerivative) } else { Err(refusal) }, None, item)
 }
 
 /// Code that does not parse goes back unchanged, for rustc to report and for an editor to work on.
-fn attribute(marking: syn::Result<Marking>, item: TokenStream) -> TokenStream {
-    unless_too_deep(item, |item| syn::parse2(item.clone()).map_or(item, |item| twin::expand_marked(item, marking)))
+fn attribute(marking: syn::Result<Marking>, rule: Option<syn::Attribute>, item: TokenStream) -> TokenStream {
+    unless_too_deep(item, |item| {
+        syn::parse2(item.clone()).map_or(item, |item| twin::expand_marked(item, marking, rule))
+    })
 }
 
 fn unless_too_deep(items: TokenStream, expand: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {

@@ -8,6 +8,7 @@ extern crate std;
 mod compiled;
 mod general;
 mod macros;
+mod rules;
 mod scalar;
 mod tangent;
 
@@ -34,6 +35,10 @@ pub mod __private {
     };
     pub use alloc::boxed::Box;
     pub use cotangent_macros::{differentiable_items, link, resolve_traits};
+
+    pub mod rules {
+        pub use crate::rules::*;
+    }
 }
 
 #[cfg(doctest)]

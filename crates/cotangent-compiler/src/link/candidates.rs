@@ -23,8 +23,9 @@ pub fn method_key(of_impl: Key, position: usize) -> Key {
 
 pub fn candidates(members: &[Member]) -> Vec<Candidate<'_>> {
     let mut candidates = Vec::new();
-    for Member { item, key, options, .. } in members {
+    for Member { item, key, options, left_plain, .. } in members {
         match (item, options) {
+            (Item::Fn(_), _) if !left_plain.is_empty() => {}
             // A method annotated on its own is refused, and its impl has no room for a handle.
             (Item::Fn(function), Some(options)) if function.sig.receiver().is_none() => {
                 let (signature, cfgs) = (&function.sig, cfgs(&function.attrs));
@@ -35,6 +36,7 @@ pub fn candidates(members: &[Member]) -> Vec<Candidate<'_>> {
                     let ImplItem::Fn(method) = inner else { continue };
                     // An operator or a trait's method is compiled into its callers, so only its own option binds it.
                     let demand = match (marking(&method.attrs), options) {
+                        _ if left_plain.contains(&method.sig.ident) => continue,
                         (Ok(Marking::Differentiable(own)), _) if owner.trait_.is_some() => own.compiled,
                         (Ok(Marking::Differentiable(own)), _) => own.within(options.unwrap_or_default()).compiled,
                         (Ok(Marking::Unmarked), Some(options)) => options.compiled.filter(|_| owner.trait_.is_none()),

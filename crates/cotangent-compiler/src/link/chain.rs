@@ -30,13 +30,13 @@ pub fn start(members: &[Member]) -> TokenStream {
     }
     let mut rewriter = Rewriter::new(members[0].key);
     let askers: Vec<Ident> = callees.iter().take(MOST_CALLEES).map(|callee: &Path| rewriter.ask(callee)).collect();
-    let members = members.iter().map(|Member { item, key, options, .. }| {
+    let members = members.iter().map(|Member { item, key, options, left_plain, .. }| {
         let options = match options.map(|options| options.compiled) {
             None => format_ident!("no_derivative"),
             Some(None) => format_ident!("any"),
             Some(Some(span)) => Ident::new("compiled", span),
         };
-        quote!(#key #options { #item })
+        quote!(#key #options [#(#left_plain)*] { #item })
     });
     rewriter.anonymous(quote!(#private::ask_signatures! { [#(#askers)*] [] { #(#members)* } }))
 }
@@ -79,13 +79,15 @@ fn answer(input: ParseStream) -> syn::Result<Answer> {
 fn member(input: ParseStream) -> syn::Result<Member> {
     let (key, options) = (Key(input.parse::<LitInt>()?.base10_parse()?), input.parse::<Ident>()?);
     let compiled: Option<Span> = (options == "compiled").then(|| options.span());
-    let item;
+    let (left_plain, item);
+    bracketed!(left_plain in input);
     braced!(item in input);
     Ok(Member {
         item: Item::parse(&item)?,
         key,
         options: (options != "no_derivative").then_some(Options { compiled }),
         is_marked: false,
+        left_plain: each(&left_plain, Ident::parse)?,
     })
 }
 

@@ -4,27 +4,85 @@ use proc_macro2::{Span, TokenStream};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Meta, Path, Token, parse_quote};
+use syn::{Attribute, Expr, Meta, Path, Token, parse_quote};
 
-/// What stands in the parentheses of `#[differentiable(..)]`.
+const UNKNOWN_OPTION: &str =
+    "unknown option; `#[differentiable]` takes `compiled`, `derivative`, `pullback` and `pushforward`";
+
+/// What stands in the parentheses of `#[differentiable(..)]`, apart from a [`Rule`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Where the user demanded the compiled tier.
     pub compiled: Option<Span>,
 }
 
+/// What replaces a function's body in a derivative.
+#[derive(Clone)]
+pub enum Rule {
+    Derivative(Expr),
+    /// Each is a path, and one at least is there.
+    Linear {
+        pullback: Option<Expr>,
+        pushforward: Option<Expr>,
+    },
+}
+
+impl Rule {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Derivative(expression) => expression.span(),
+            Self::Linear { pullback, pushforward } => pullback.as_ref().or(pushforward.as_ref()).span(),
+        }
+    }
+
+    pub fn try_map(self, change: impl Fn(Expr) -> syn::Result<Expr>) -> syn::Result<Self> {
+        Ok(match self {
+            Self::Derivative(expression) => Self::Derivative(change(expression)?),
+            Self::Linear { pullback, pushforward } => Self::Linear {
+                pullback: pullback.map(&change).transpose()?,
+                pushforward: pushforward.map(&change).transpose()?,
+            },
+        })
+    }
+}
+
 impl Options {
-    pub fn parse(tokens: TokenStream) -> syn::Result<Self> {
-        let mut options = Options::default();
+    pub fn parse(tokens: TokenStream) -> syn::Result<(Self, Option<Rule>)> {
+        let (mut options, [mut derivative, mut pullback, mut pushforward]) = (Options::default(), [None, None, None]);
         let parser = syn::meta::parser(|option| {
-            if !option.path.is_ident("compiled") {
-                return Err(option.error("unknown option; `#[differentiable]` takes `compiled`"));
+            let name = option.path.get_ident().map(ToString::to_string).unwrap_or_default();
+            let (value, example) = match name.as_str() {
+                "compiled" => {
+                    options.compiled = Some(option.path.span());
+                    return Ok(());
+                }
+                "derivative" => (&mut derivative, "an expression, as in `derivative = 2.0 * x`"),
+                "pullback" => (&mut pullback, "a function's name, as in `pullback = f_pullback`"),
+                "pushforward" => (&mut pushforward, "a function's name, as in `pushforward = f_pushforward`"),
+                _ => return Err(option.error(UNKNOWN_OPTION)),
+            };
+            if value.is_some() {
+                return Err(option.error(format!("`{name}` is given twice")));
             }
-            options.compiled = Some(option.path.span());
-            Ok(())
+            let advice = format!("`{name}` takes {example}");
+            let mut expression: Expr = option.value().map_err(|_| option.error(&advice))?.parse()?;
+            while let Expr::Group(group) = expression {
+                expression = *group.expr;
+            }
+            if name != "derivative" && !matches!(expression, Expr::Path(_)) {
+                return Err(syn::Error::new_spanned(expression, advice));
+            }
+            *value = Some(expression);
+            match derivative.is_some() && (pullback.is_some() || pushforward.is_some()) {
+                true => {
+                    Err(option.error("`derivative` gives every mode; write either it, or `pullback` and `pushforward`"))
+                }
+                false => Ok(()),
+            }
         });
         parser.parse2(tokens)?;
-        Ok(options)
+        let linear = (pullback.is_some() || pushforward.is_some()).then_some(Rule::Linear { pullback, pushforward });
+        Ok((options, derivative.map(Rule::Derivative).or(linear)))
     }
 
     /// An item's own options over those of the module or impl around it.
@@ -58,8 +116,16 @@ pub fn marking(attributes: &[Attribute]) -> syn::Result<Marking> {
     match &attribute.meta {
         meta if is_named(meta.path(), "no_derivative") => meta.require_path_only().map(|_| Marking::NoDerivative),
         Meta::Path(_) => Ok(Marking::Differentiable(Options::default())),
-        meta => Options::parse(meta.require_list()?.tokens.clone()).map(Marking::Differentiable),
+        meta => {
+            Options::parse(meta.require_list()?.tokens.clone()).map(|(options, _)| Marking::Differentiable(options))
+        }
     }
+}
+
+/// The rule among a function's attributes. [`marking`] reports one that does not parse.
+pub fn rule(attributes: &[Attribute]) -> Option<Rule> {
+    let lists = attributes.iter().filter(|attribute| is_named(attribute.path(), "differentiable"));
+    lists.filter_map(|list| list.meta.require_list().ok()).find_map(|list| Options::parse(list.tokens.clone()).ok()?.1)
 }
 
 /// Removes cotangent's attributes, and gives their paths.

@@ -11,6 +11,7 @@ use super::types::float;
 use super::unit::Member;
 use super::{Rewriter, mode_parameter, named_macro};
 use crate::link;
+use crate::rules::Site;
 use crate::syntax::names::FLOAT_METHODS;
 use crate::syntax::{Marking, cfgs, generated, inherited, marking, mentions, private};
 
@@ -101,12 +102,7 @@ impl Rewriter {
     }
 
     /// The signature and the body of a function's twin. Every differentiated body is produced here.
-    pub(super) fn function(
-        &mut self,
-        signature: &Signature,
-        body: &Block,
-        callers: Callers,
-    ) -> (Signature, TokenStream) {
+    pub fn function(&mut self, signature: &Signature, body: &Block, callers: Callers) -> (Signature, TokenStream) {
         self.plain_locals = PlainLocals::of(|uses| {
             uses.visit_signature(signature);
             uses.visit_block(body);
@@ -135,7 +131,7 @@ impl Rewriter {
     }
 
     /// The plain value of a parameter that has the twin of type `ty`.
-    pub(super) fn plain_argument(&self, name: &Ident, ty: &Type) -> TokenStream {
+    pub(super) fn plain_argument(&self, name: &impl quote::ToTokens, ty: &Type) -> TokenStream {
         let (private, mode) = (private(), &self.mode);
         match passing(ty) {
             "shared" => quote!(&*#private::Lowering(#name).unless_plain().in_mode::<#mode>().borrowed()),
@@ -149,7 +145,7 @@ impl Rewriter {
 pub fn expand(function: &ItemFn, member: &Member, mut rewriter: Rewriter) -> syn::Result<TokenStream> {
     let ItemFn { attrs, vis, sig, block, .. } = function;
     let is_entry_point = sig.ident == "main" || attrs.iter().any(|attribute| attribute.path().is_ident("test"));
-    if !member.is_marked && (is_entry_point || sig.asyncness.is_some()) {
+    if !member.is_marked && (is_entry_point || sig.asyncness.is_some()) || member.left_plain.contains(&sig.ident) {
         return Ok(quote!());
     }
     if let Some(error) = refusal(sig) {
@@ -162,8 +158,10 @@ pub fn expand(function: &ItemFn, member: &Member, mut rewriter: Rewriter) -> syn
     if member.options.is_none() {
         return Ok(named_macro(name, key, vis, &cfgs, calling_arms(sig, None)));
     }
-    let (mut twin, body) = rewriter.function(sig, block, Callers::Informed);
-    let join = link::join(key, sig, &twin);
+    let ruled = rewriter.ruled(&Site { key, attributes: attrs, signature: sig, owner: None }, Callers::Informed);
+    let has_body = ruled.is_none();
+    let (mut twin, body) = ruled.unwrap_or_else(|| rewriter.function(sig, block, Callers::Informed));
+    let join = link::join(key, sig, &twin).filter(|_| has_body);
     twin.ident = format_ident!("call");
     twin.inputs.insert(0, parse_quote!(self));
     let attributes = inherited(attrs);
@@ -218,6 +216,7 @@ fn arms(signature: &Signature, member: &Member) -> TokenStream {
     quote! {
         #calls
         #compiled
+        (differentiable else $otherwise:tt $then:tt) => { $then };
         (inputs #($#names:expr),*) => { (#(#private::Argument($#names).#passed(),)*) };
     }
 }

@@ -12,6 +12,7 @@ use super::types::{last_name, without_arguments};
 use super::unit::Member;
 use super::{Rewriter, named_macro, with_mode};
 use crate::link;
+use crate::rules::Site;
 use crate::syntax::names::{DELEGATED_TRAITS, FLOATLESS_TYPES, FLOATS, STD_TRAITS};
 use crate::syntax::{Marking, cfgs, generated, inherited, marking, mentions, private, respanned, substitute};
 
@@ -121,6 +122,7 @@ impl Rewriter {
         renames: bool,
     ) -> syn::Result<TokenStream> {
         Ok(match &item.items[position] {
+            ImplItem::Fn(method) if member.left_plain.contains(&method.sig.ident) => quote!(),
             ImplItem::Fn(method) => {
                 let is_cut = match marking(&method.attrs)? {
                     Marking::Unmarked if method.sig.asyncness.is_some() && item.trait_.is_none() => {
@@ -130,9 +132,13 @@ impl Rewriter {
                     own => matches!(own, Marking::NoDerivative),
                 };
                 refusal(&method.sig).map_or(Ok(()), Err)?;
-                let (mut signature, body) = self.configured(&method.attrs, |this| match is_cut {
-                    true => this.without_derivative(method, item),
-                    false => this.function(&method.sig, &method.block, Callers::Uninformed),
+                let site = Site::method(member.key, item, position);
+                let ruled = self.configured(&method.attrs, |this| this.ruled(&site?, Callers::Uninformed));
+                let has_body = ruled.is_none() && !is_cut;
+                let (mut signature, body) = self.configured(&method.attrs, |this| match ruled {
+                    Some(twin) => twin,
+                    None if is_cut => this.without_derivative(method, item),
+                    None => this.function(&method.sig, &method.block, Callers::Uninformed),
                 });
                 if renames {
                     signature.ident = format_ident!("__{}", signature.ident);
@@ -141,7 +147,7 @@ impl Rewriter {
                 let (name, original) = (&method.sig.ident, &item.self_ty);
                 let is_concrete = item.trait_.is_none() && item.generics.params.is_empty() && is_nameable(&method.sig);
                 let mention = is_concrete.then(|| quote!(let _ = <#original>::#name;));
-                let key = (is_concrete && !is_cut).then(|| link::method_key(member.key, position));
+                let key = (is_concrete && has_body).then(|| link::method_key(member.key, position));
                 let join = key.and_then(|key| link::join(key, &method.sig, &signature));
                 let (attributes, visibility) = (inherited(&method.attrs), respanned(&method.vis));
                 quote!(#(#attributes)* #visibility #signature { #mention #join #body })

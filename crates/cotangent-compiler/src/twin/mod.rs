@@ -16,6 +16,7 @@ mod macros;
 mod paths;
 mod patterns;
 mod plain_locals;
+mod ruled;
 mod scope;
 mod state;
 mod statics;
@@ -30,9 +31,10 @@ use quote::{ToTokens, quote};
 use syn::{Attribute, GenericParam, Generics, parse_quote};
 
 pub use fields::field_key;
-pub use function::is_nameable;
+pub use function::{Callers, is_nameable, typed_parameters};
 pub use lookups::{named_macro, resolve_traits};
-pub use types::probe;
+pub use traits::arguments as generic_arguments;
+pub use types::{float, probe};
 pub use unit::{Member, expand_items, expand_marked};
 
 use crate::syntax::{Key, private};

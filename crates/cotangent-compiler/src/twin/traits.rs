@@ -18,7 +18,7 @@ fn world() -> Ident {
 }
 
 /// The type and constant parameters, as arguments.
-fn arguments(generics: &Generics) -> impl Iterator<Item = &Ident> {
+pub fn arguments(generics: &Generics) -> impl Iterator<Item = &Ident> {
     generics.params.iter().filter_map(|parameter| match parameter {
         GenericParam::Type(parameter) => Some(&parameter.ident),
         GenericParam::Const(parameter) => Some(&parameter.ident),

@@ -9,6 +9,7 @@ use syn::{Attribute, Item, ItemConst, ItemMod, ItemStatic, ItemType, Path};
 use super::scope::{Declaration, Scope};
 use super::types::last_name;
 use super::{Rewriter, function, impls, item_macros, named_macro, probe, statics, traits};
+use crate::rules;
 use crate::syntax::names::FLOATS;
 use crate::syntax::{Key, Marking, Options, cfgs, marking, private, respanned, take_marking};
 
@@ -21,6 +22,8 @@ pub struct Member {
     pub options: Option<Options>,
     /// Whether the item has an attribute of its own. What cannot have a twin is then an error, and otherwise skipped.
     pub is_marked: bool,
+    /// Those of its functions that serve a rule, and get no twin.
+    pub left_plain: Vec<Ident>,
 }
 
 impl Member {
@@ -36,16 +39,18 @@ impl Member {
             Marking::Differentiable(own) => Some(own.within(outer)),
             Marking::NoDerivative => None,
         };
-        Member { key: Key::of(&name), item, options, is_marked: !matches!(marking, Marking::Unmarked) }
+        let is_marked = !matches!(marking, Marking::Unmarked);
+        Member { key: Key::of(&name), item, options, is_marked, left_plain: Vec::new() }
     }
 }
 
-/// An item under an attribute.
-pub fn expand_marked(item: Item, marking: syn::Result<Marking>) -> TokenStream {
+/// An item under an attribute, which is given again if it has a rule.
+pub fn expand_marked(mut item: Item, marking: syn::Result<Marking>, rule: Option<Attribute>) -> TokenStream {
+    attributes(&mut item).into_iter().zip(rule).for_each(|(attributes, rule)| attributes.push(rule));
     let error = marking.as_ref().err().map(syn::Error::to_compile_error);
     // After a bad option the item still gets its twin, so that its callers raise no further errors.
     let member = Member::new(item, marking.unwrap_or(Marking::Unmarked), Options::default());
-    let expansion = expand_unit(&[member], &Scope::default());
+    let expansion = expand_unit(&mut [member], &Scope::default());
     quote!(#error #expansion)
 }
 
@@ -70,14 +75,18 @@ fn expand_together(mut items: Vec<Item>, options: Options, scope: &Scope) -> Tok
         let own = own.inspect_err(|error| errors.extend(error.to_compile_error())).unwrap_or(Marking::Unmarked);
         Member::new(item, own, options)
     };
-    let members: Vec<_> = items.into_iter().map(&mut member).collect();
-    let expansion = expand_unit(&members, scope);
+    let mut members: Vec<_> = items.into_iter().map(&mut member).collect();
+    let expansion = expand_unit(&mut members, scope);
     quote!(#errors #expansion)
 }
 
 /// Every unit passes through here. Each item comes out as it went in, followed by what it gains.
-fn expand_unit(members: &[Member], scope: &Scope) -> TokenStream {
-    members.iter().map(|member| expand_member(member, scope)).chain([crate::link::start(members)]).collect()
+fn expand_unit(members: &mut [Member], scope: &Scope) -> TokenStream {
+    let functions = rules::leave_plain(members);
+    let expand = |member: &Member| {
+        [expand_member(member, scope), rules::definitions(member, &functions, || Rewriter::in_scope(member.key, scope))]
+    };
+    members.iter().flat_map(expand).chain([crate::link::start(members)]).collect()
 }
 
 fn expand_member(member: &Member, scope: &Scope) -> TokenStream {

@@ -35,4 +35,5 @@ pub mod probes {
         OtherCast as _, Passed as _, PlainCast as _, Primitive as _, Refused as _, Structured as _, Uncloneable as _,
         Unconvertible as _, Uncut as _, Unlifted as _, Unlowered as _, Unproven as _, Unwritten as _, WithoutTwin as _,
     };
+    pub use crate::rules::{Unkept as _, Unwatched as _};
 }

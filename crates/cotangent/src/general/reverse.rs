@@ -1,6 +1,7 @@
 //! Reverse mode: numbers that record their operations on a tape.
 
 use super::tape::{Slot, record};
+use crate::rules::{self, Block, Flat};
 use crate::scalar::{Mode, Num, Operation, Real, constant, convert};
 
 /// Reverse mode over `M`.
@@ -75,5 +76,9 @@ impl<M: Mode> Mode for Rev<M> {
             slot = record::<M>([slot, slots[k]], [constant(1.0), partials[k]]);
         }
         Self::taped(result, slot)
+    }
+
+    fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
+        rules::apply_reverse(block, inputs)
     }
 }

@@ -1,6 +1,7 @@
 //! What a number carries besides its value.
 
 use super::{Num, Real, constant, convert, is_zero, times};
+use crate::rules::{self, Block, Flat};
 
 /// A function of `N` floats with its partial derivatives. The partials are generic code too, which gives every order.
 pub trait Operation<const N: usize>: Copy {
@@ -30,6 +31,9 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
     fn sub(self, other: Self) -> Self;
 
     fn apply<F: Real, const N: usize>(operation: impl Operation<N>, operands: [Num<F, Self>; N]) -> Num<F, Self>;
+
+    /// Applies an opaque function of flat numbers. Gives its plain output, and the numbers in that. See Note [Blocks].
+    fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>);
 }
 
 /// No derivative: `Num<F, Plain>` is an `F`.
@@ -58,6 +62,10 @@ impl Mode for Plain {
     #[inline(always)]
     fn apply<F: Real, const N: usize>(operation: impl Operation<N>, operands: [Num<F, Self>; N]) -> Num<F, Self> {
         constant(operation.value(operands))
+    }
+
+    fn apply_block<B: Block>(block: B, _: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
+        rules::apply_plain(block)
     }
 }
 
@@ -116,5 +124,9 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
             (1..N).fold(term(0), |sum, k| sum + term(k))
         });
         Num { value: result.value, derivative: Fwd { outer: result.derivative, tangents } }
+    }
+
+    fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
+        rules::apply_forward(block, inputs)
     }
 }

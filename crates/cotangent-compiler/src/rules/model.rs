@@ -1,0 +1,311 @@
+//! A ruled function as its rule sees it, and the signatures that can have no such rule.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, FnArg, Generics, ImplItem, ItemImpl, Pat, ReceiverKind, ReturnType, Signature, Type, parse_quote};
+
+use super::Site;
+use crate::syntax::names::{CONTAINERS, FLOATLESS_TYPES, FLOATS, text};
+use crate::syntax::{Key, Marking, Rule, marking, mentions, respanned, substitute};
+use crate::twin::float;
+
+/// It mentions neither `Self` nor `self`, so it can stand outside an impl.
+pub struct Ruled {
+    pub key: Key,
+    pub rule: Rule,
+    /// For messages.
+    pub name: String,
+    /// Those of the impl, and its own.
+    pub generics: Generics,
+    pub parameters: Vec<Parameter>,
+    pub result: Option<Type>,
+    /// The path of the plain function.
+    function: TokenStream,
+    is_unsafe: bool,
+}
+
+pub struct Parameter {
+    /// For messages.
+    pub name: String,
+    pub pattern: Pat,
+    pub ty: Type,
+    pub passing: Passing,
+    /// The type without its reference.
+    pub referent: Type,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Passing {
+    Owned,
+    Shared,
+    Unique,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// The rule gives the derivative by it.
+    Input,
+    /// It is `#[no_derivative]`.
+    Cut,
+    /// Its type is written with integers, text and the like, and is its own twin.
+    Floatless,
+    /// A `derivative =` passes it over, so any floats in it must turn out to be constants.
+    Unmentioned,
+}
+
+impl Ruled {
+    pub(super) fn new(mut rule: Rule, site: &Site) -> syn::Result<Self> {
+        let (mut signature, name) = (site.signature.clone(), respanned(&site.signature.ident));
+        let own = arguments_for(&signature.generics);
+        let (mut function, mut shown) = (quote!(#name::<#own>), text(&signature.ident));
+        if let Some(owner) = site.owner {
+            let (ty, implemented) = (&owner.self_ty, owner.trait_.iter().map(|(path, _)| path));
+            function = without_self(quote!(<#ty #(as #implemented)*>::#function), owner);
+            if let Some(ty) = super::functions::type_name(ty) {
+                shown = format!("{ty}::{shown}");
+            }
+            signature = outside_impl(signature, owner)?;
+            rule = rule.try_map(|expression| syn::parse2(without_self(expression.into_token_stream(), owner)))?;
+        }
+        let is_scalar = matches!(rule, Rule::Derivative(_));
+        let parameters = crate::twin::typed_parameters(&signature).map(|input| Parameter::new(input, is_scalar));
+        let result = match &signature.output {
+            ReturnType::Type(_, ty) if !matches!(&**ty, Type::Tuple(unit) if unit.elems.is_empty()) => {
+                Some((**ty).clone())
+            }
+            _ => None,
+        };
+        let (parameters, is_unsafe) = (parameters.collect(), matches!(signature.safety, syn::Safety::Unsafe(_)));
+        let generics = signature.generics;
+        let ruled = Self { key: site.key, rule, name: shown, generics, parameters, result, function, is_unsafe };
+        ruled.parameters.iter().try_for_each(|parameter| ruled.check_parameter(parameter))?;
+        ruled.check_whole().map(|()| ruled)
+    }
+
+    /// Its type and constant parameters, each with a comma.
+    pub(super) fn generic_arguments(&self) -> TokenStream {
+        arguments_for(&self.generics)
+    }
+
+    /// The parameters that the rule gives the derivative by, with their positions.
+    pub fn inputs(&self) -> impl Iterator<Item = (usize, &Parameter)> {
+        self.parameters.iter().enumerate().filter(|(_, parameter)| parameter.role == Role::Input)
+    }
+
+    /// Those whose final contents are outputs too.
+    pub fn written(&self) -> impl Iterator<Item = (usize, &Parameter)> {
+        self.inputs().filter(|(_, parameter)| parameter.passing == Passing::Unique)
+    }
+
+    pub(super) fn plain_call(&self, arguments: impl Iterator<Item = TokenStream>) -> TokenStream {
+        let function = &self.function;
+        let call = quote!(#function(#(#arguments),*));
+        if self.is_unsafe { quote!(unsafe { #call }) } else { call }
+    }
+
+    fn is_open(&self, ty: &Type) -> bool {
+        let is_parameter = |word: &Ident| self.generics.type_params().any(|parameter| parameter.ident == *word);
+        mentions(ty, &|word| is_parameter(word) || word == "impl" || word == "dyn")
+    }
+
+    fn check_parameter(&self, Parameter { name, ty, passing, role, .. }: &Parameter) -> syn::Result<()> {
+        let is_scalar = matches!(self.rule, Rule::Derivative(_));
+        let advice = match role {
+            _ if mentions(ty, &|word| word == "impl") => {
+                "a function with a rule cannot take `impl Trait`; name the type parameter".to_owned()
+            }
+            _ if is_scalar && *passing == Passing::Unique => {
+                "`derivative =` cannot have a `&mut` parameter; write `pullback =` and `pushforward =`".to_owned()
+            }
+            Role::Input | Role::Unmentioned if self.is_open(ty) => {
+                format!("a rule needs the concrete type of `{name}`; write one, or mark `{name}` `#[no_derivative]`")
+            }
+            Role::Unmentioned if mentions(ty, &|word| FLOATS.has(word)) => format!(
+                "`derivative =` covers only `f64` and `f32` parameters; write `pullback =` and `pushforward =`, or mark \
+                 `{name}` `#[no_derivative]`"
+            ),
+            _ => return Ok(()),
+        };
+        Err(syn::Error::new_spanned(ty, advice))
+    }
+
+    fn check_whole(&self) -> syn::Result<()> {
+        let at_rule = |advice: &str| Err(syn::Error::new(self.rule.span(), advice));
+        let count = self.inputs().count();
+        match (&self.rule, &self.result) {
+            (Rule::Derivative(_), _) if count == 0 => {
+                at_rule("`derivative =` needs an `f64` or `f32` parameter; write `pullback =` and `pushforward =`")
+            }
+            (Rule::Derivative(_), result) if !result.as_ref().is_some_and(may_be_float) => {
+                at_rule("`derivative =` needs a function that returns a float; write `pullback =` and `pushforward =`")
+            }
+            (Rule::Derivative(expression), _) => check_derivative(expression, count),
+            (_, Some(result)) if self.is_open(result) || matches!(result, Type::Reference(_)) => {
+                Err(syn::Error::new_spanned(result, "a function with a rule must return an owned, concrete type"))
+            }
+            _ if count == 0 => at_rule("this function has no parameter to differentiate by; use `#[no_derivative]`"),
+            (_, None) if self.written().next().is_none() => {
+                at_rule("this function has no result and no `&mut` parameter, so it needs no rule")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn check_derivative(expression: &Expr, count: usize) -> syn::Result<()> {
+    let found = match expression {
+        Expr::Closure(closure) if closure.inputs.len() == 1 => return check_derivative(&closure.body, count),
+        Expr::Closure(closure) => {
+            let advice = "the parameters are in scope, and a closure takes only the result, as in `|y| y * (1.0 - y)`";
+            return Err(syn::Error::new_spanned(closure, advice));
+        }
+        Expr::Tuple(tuple) => tuple.elems.len(),
+        Expr::Binary(_) | Expr::Unary(_) | Expr::Lit(_) => 1,
+        _ => count,
+    };
+    let advice = match count {
+        _ if found == count => return Ok(()),
+        1 => "expected one derivative, by the function's one float parameter".to_owned(),
+        _ => format!("expected a tuple of {count} derivatives, one by each float parameter"),
+    };
+    Err(syn::Error::new_spanned(expression, advice))
+}
+
+/// A name may be an alias.
+fn may_be_float(ty: &Type) -> bool {
+    let is_name = |path: &syn::Path| path.segments.iter().all(|segment| segment.arguments.is_none());
+    float(ty).is_some() || matches!(ty, Type::Path(ty) if is_name(&ty.path)) && !is_floatless(ty)
+}
+
+impl Parameter {
+    fn new(input: &syn::PatType, is_scalar: bool) -> Self {
+        let mut ty = &*input.ty;
+        while let Type::Group(syn::TypeGroup { elem, .. }) | Type::Paren(syn::TypeParen { elem, .. }) = ty {
+            ty = elem;
+        }
+        let (passing, referent) = match ty {
+            Type::Reference(reference) if reference.mutability.is_some() => (Passing::Unique, &*reference.elem),
+            Type::Reference(reference) => (Passing::Shared, &*reference.elem),
+            _ => (Passing::Owned, ty),
+        };
+        let role = match marking(&input.attrs) {
+            Ok(Marking::NoDerivative) => Role::Cut,
+            _ if is_floatless(ty) => Role::Floatless,
+            _ if is_scalar && float(referent).is_none() => Role::Unmentioned,
+            _ => Role::Input,
+        };
+        let name = match &*input.pat {
+            Pat::Ident(pattern) if pattern.ident == RECEIVER => "self".to_owned(),
+            Pat::Ident(pattern) => text(&pattern.ident),
+            pattern => pattern.to_token_stream().to_string(),
+        };
+        Self { name, pattern: (*input.pat).clone(), ty: ty.clone(), passing, referent: referent.clone(), role }
+    }
+
+    /// The type in which a call holds it. An input is a copy.
+    pub(super) fn held(&self) -> TokenStream {
+        let private = crate::syntax::private();
+        match (self.role, &self.referent) {
+            (Role::Input, Type::Slice(syn::TypeSlice { elem, .. })) => quote!(#private::audit::Vec<#elem>),
+            (Role::Input, referent) => referent.to_token_stream(),
+            _ => self.ty.to_token_stream(),
+        }
+    }
+
+    /// What the function takes, given the place that holds an input.
+    pub(super) fn lend(&self, held: impl ToTokens) -> TokenStream {
+        match self.passing {
+            Passing::Owned => quote!(#held),
+            Passing::Shared => quote!(&#held),
+            Passing::Unique => quote!(&mut #held),
+        }
+    }
+}
+
+pub(super) fn is_floatless(ty: &Type) -> bool {
+    match ty {
+        Type::Reference(syn::TypeReference { elem, .. })
+        | Type::Slice(syn::TypeSlice { elem, .. })
+        | Type::Array(syn::TypeArray { elem, .. })
+        | Type::Group(syn::TypeGroup { elem, .. }) => is_floatless(elem),
+        Type::Tuple(tuple) => tuple.elems.iter().all(is_floatless),
+        Type::Path(syn::TypePath { qself: None, path, .. }) => path.segments.last().is_some_and(|last| {
+            let syn::PathArguments::AngleBracketed(list) = &last.arguments else {
+                return FLOATLESS_TYPES.has(&last.ident);
+            };
+            let is_plain = |argument: &_| matches!(argument, syn::GenericArgument::Type(ty) if is_floatless(ty));
+            (CONTAINERS.has(&last.ident) || last.ident == "Range" || last.ident == "Cell")
+                && list.args.iter().all(is_plain)
+        }),
+        _ => false,
+    }
+}
+
+fn arguments_for(generics: &Generics) -> TokenStream {
+    let names = crate::twin::generic_arguments(generics);
+    quote!(#(#names,)*)
+}
+
+/// What `self` becomes outside its impl.
+const RECEIVER: &str = "__self";
+
+/// A method's signature as a free function's.
+fn outside_impl(mut signature: Signature, owner: &ItemImpl) -> syn::Result<Signature> {
+    if let Some(FnArg::Receiver(receiver)) = signature.inputs.first() {
+        let ty = match &receiver.kind {
+            ReceiverKind::Typed(_, ty) => ty.to_token_stream(),
+            ReceiverKind::Reference(and, lifetime, mutability) => quote!(#and #lifetime #mutability Self),
+            _ => quote!(Self),
+        };
+        let (attributes, span) = (&receiver.attrs, receiver.self_token.span);
+        let (name, ty) = (Ident::new(RECEIVER, span), crate::syntax::located(ty, span));
+        signature.inputs[0] = parse_quote!(#(#attributes)* #name: #ty);
+    }
+    let (outer, own) = (&owner.generics, std::mem::take(&mut signature.generics));
+    signature.generics.params = outer.params.iter().chain(&own.params).cloned().collect();
+    let bounds = [outer, &own].into_iter().flat_map(|generics| &generics.where_clause);
+    signature.generics.make_where_clause().predicates.extend(bounds.flat_map(|bounds| bounds.predicates.clone()));
+    Associated(owner).visit_signature_mut(&mut signature);
+    syn::parse2(without_self(signature.into_token_stream(), owner))
+}
+
+/// Writes out the impl's associated types.
+struct Associated<'a>(&'a ItemImpl);
+
+impl VisitMut for Associated<'_> {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        let written = ty.to_token_stream().to_string();
+        let definition = self.0.items.iter().find_map(|item| match item {
+            ImplItem::Type(alias) if written == format!("Self :: {}", alias.ident) => Some(&alias.ty),
+            _ => None,
+        });
+        match definition {
+            Some(definition) => ty.clone_from(definition),
+            None => visit_mut::visit_type_mut(self, ty),
+        }
+    }
+}
+
+fn without_self(tokens: TokenStream, owner: &ItemImpl) -> TokenStream {
+    let mut ty = (*owner.self_ty).clone();
+    // With `::` before its arguments, a path serves in an expression too.
+    if let Type::Path(path) = &mut ty {
+        for segment in &mut path.path.segments {
+            if let syn::PathArguments::AngleBracketed(list) = &mut segment.arguments {
+                list.colon2_token = Some(Default::default());
+            }
+        }
+    }
+    substitute(tokens, &|word, after| {
+        let is_colon = |token: &TokenTree| matches!(token, TokenTree::Punct(colon) if colon.as_char() == ':');
+        let starts_path = after.first().is_some_and(is_colon) && after.get(1).is_some_and(is_colon);
+        match word.to_string().as_str() {
+            "Self" if starts_path && !matches!(ty, Type::Path(_)) => Some(quote!(<#ty>)),
+            "Self" => Some(ty.to_token_stream()),
+            "self" if !starts_path => Some(Ident::new(RECEIVER, word.span()).into_token_stream()),
+            _ => None,
+        }
+    })
+}
