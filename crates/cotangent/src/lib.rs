@@ -46,6 +46,10 @@ pub mod __private {
 struct Derivatives;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/nesting.md")]
+struct Nesting;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/compiled.md")]
 struct Compiled;
 

@@ -4,23 +4,31 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 use super::invocation::{Input, Invocation, hidden, one_or_tuple};
-use super::model::{Argument, Call, Function};
+use super::model::{Argument, Call, Function, Kind};
 use crate::syntax::{generated, located, private};
 
 /// Runs the function on duals, given code that fills `__seeds`, and gives its value and its tangent.
 fn push(call: &Call, invocation: &Invocation, seed: &TokenStream) -> TokenStream {
     let private = private();
-    let mode = quote!(#private::Dual);
+    let (mode, directions) = (invocation.over_outer(quote!(Fwd)), invocation.over_outer(quote!(Directions)));
     let (hold, run, write_back) =
         (invocation.hold(&mode, &hidden("directions")), invocation.run(&mode), invocation.write_back());
     let output = located(quote!(__output), generated(call.function.span()));
+    let (marks, directions) = match invocation.outer().filter(|_| call.kind != Kind::Derivative) {
+        None => (quote!(), quote!(#directions::new(__seeds))),
+        Some(_) => {
+            (quote!(let mut __marks = #private::Marks::new([]);), quote!(#directions::lifted(__seeds, &mut __marks)))
+        }
+    };
+    let value_and_tangent = invocation.step("value_and_tangent");
     quote! {
         let mut __seeds = #private::Seeds::default();
+        #marks
         #seed
-        let mut __directions = #private::Directions::new(__seeds);
+        let mut __directions = #directions;
         #hold
         #run
-        let __result = #private::value_and_tangent(#output);
+        let __result = #private::#value_and_tangent(#output);
         #write_back
         __result
     }
@@ -29,7 +37,7 @@ fn push(call: &Call, invocation: &Invocation, seed: &TokenStream) -> TokenStream
 pub fn jvp(call: &Call) -> TokenStream {
     let invocation = Invocation::new(call);
     let seed = |input: &Input| {
-        let (direction, companion) = (input.companion.as_ref()?, input.with_companion());
+        let (direction, companion) = (invocation.direction(input.companion.as_ref()?), input.with_companion());
         Some(quote_spanned!(input.span=> #companion.flatten(#direction, &mut __seeds);))
     };
     let seeds = invocation.inputs.iter().filter_map(seed).collect();
@@ -49,7 +57,9 @@ pub fn derivative(call: &Call) -> TokenStream {
         let at =
             Call { arguments: vec![Argument { value: syn::parse_quote!(__point), companion: None }], ..call.clone() };
         let (capture, slope) = (capture(call), derivative(&at));
-        return quote!(#capture |__point| #slope);
+        let private = private();
+        let number = call.surroundings.mode().map(|outer| quote!(: #private::Num<_, #outer>));
+        return quote!(#capture |__point #number| { #slope });
     }
     let (private, invocation) = (private(), Invocation::new(call));
     let (primal, seed) =
@@ -63,16 +73,19 @@ pub fn pushforward(call: &Call) -> TokenStream {
     let (private, first) = (private(), Invocation::new(call));
     let (snapshots, kept) = first.snapshots();
     let primals = first.inputs.iter().map(Input::primal);
+    let zero_of = first.outer().map_or(quote!(zero_of), |outer| quote!(twin_zero_of::<#outer, _>));
+    let parts: Vec<_> = first.outer().iter().flat_map(|_| &first.inputs).map(|input| &input.parts).collect();
     let directions: Vec<_> = (0..kept.len()).map(|index| hidden(&format!("direction{index}"))).collect();
     let (pattern, shapes) = (
         one_or_tuple(&directions),
-        one_or_tuple(&primals.map(|primal| quote!(#private::zero_of(#primal))).collect::<Vec<_>>()),
+        one_or_tuple(&primals.map(|primal| quote!(#private::#zero_of(#primal))).collect::<Vec<_>>()),
     );
     let passed: Vec<_> = first.inputs.iter().map(|input| &input.passed).collect();
     let (styles, copies): (Vec<_>, Vec<_>) =
         (0..kept.len()).map(|index| (hidden(&format!("style{index}")), hidden(&format!("copy{index}")))).unzip();
     let companions = first.inputs.iter().map(Input::with_companion);
-    let seeds = quote!(#(#companions.flatten(&#directions, &mut __seeds);)*);
+    let plain_directions = directions.iter().map(|direction| first.direction(quote!(&#direction)));
+    let seeds = quote!(#(#companions.flatten(#plain_directions, &mut __seeds);)*);
     let (repeated, capture) = (push(call, &first, &seeds), capture(call));
     let zero_seeds = first.inputs.iter().map(Input::primal);
     let once = push(call, &first, &quote!(#(#private::seed_zeros(#zero_seeds, &mut __seeds);)*));
@@ -80,8 +93,10 @@ pub fn pushforward(call: &Call) -> TokenStream {
         #snapshots
         let __zero = #shapes;
         #(let #styles = #passed.style();)*
+        let __kept = (#((#kept, #styles),)* #(#parts.clone(),)*);
         let __value = { #once }.0;
-        let __differential = #private::differential(__zero, (#((#kept, #styles),)*), #capture |(#((#kept, #styles),)*), #pattern| {
+        let __differential = #private::differential(__zero, __kept, #capture |(#((#kept, #styles),)* #(#parts,)*), #pattern| {
+            #(let mut #parts = #parts.clone();)*
             let mut __copying = ::core::default::Default::default();
             #(let mut #copies = ::core::option::Option::Some(#private::snapshot(#kept, &mut __copying));)*
             #(let mut #passed = #styles.pass(&mut #copies);)*

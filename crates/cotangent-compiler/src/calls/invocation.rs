@@ -16,6 +16,8 @@ pub struct Input {
     pub passed: Ident,
     /// Its twin.
     pub held: Ident,
+    /// In a nested call, its derivatives in the mode around the call.
+    pub parts: Ident,
     /// What follows its `=>`.
     pub companion: Option<Ident>,
     pub is_active: bool,
@@ -48,7 +50,7 @@ pub fn one_or_tuple(elements: &[impl ToTokens]) -> TokenStream {
 }
 
 pub struct Invocation<'a> {
-    call: &'a Call,
+    pub call: &'a Call,
     pub inputs: Vec<Input>,
 }
 
@@ -56,11 +58,12 @@ impl<'a> Invocation<'a> {
     pub fn new(call: &'a Call) -> Self {
         let input = |(index, argument): (usize, &super::Argument)| {
             let span = argument.value.span();
-            let [passed, held, companion] = ["input", "held", "companion"]
+            let [passed, held, parts, companion] = ["input", "held", "parts", "companion"]
                 .map(|stem| format_ident!("__{stem}{index}", span = Span::call_site().located_at(span)));
             Input {
                 passed,
                 held,
+                parts,
                 companion: argument.companion.as_ref().map(|_| companion),
                 is_active: call.is_active(argument),
                 text: argument.value.to_token_stream().to_string().replace("& mut ", "").replace("& ", ""),
@@ -70,9 +73,21 @@ impl<'a> Invocation<'a> {
         Invocation { call, inputs: call.arguments.iter().enumerate().map(input).collect() }
     }
 
-    /// The arguments as a tuple, coerced to the types that the function declares.
-    pub fn arguments(&self) -> TokenStream {
-        let (private, values) = (private(), self.call.arguments.iter().map(|argument| &argument.value));
+    /// The mode of the twin that the call stands in, if it is nested.
+    pub fn outer(&self) -> Option<&'a TokenStream> {
+        self.call.surroundings.mode()
+    }
+
+    /// `name`, a type of the run-time crate, over the mode around the call.
+    pub fn over_outer(&self, name: TokenStream) -> TokenStream {
+        let private = private();
+        let outer = self.outer().cloned().unwrap_or_else(|| quote!(#private::Plain));
+        quote!(#private::#name::<#outer>)
+    }
+
+    /// `values` as a tuple, coerced to the types that the function declares.
+    fn coerced(&self, values: &[impl ToTokens]) -> TokenStream {
+        let private = private();
         let parameters = match &self.call.function {
             Function::Path(path) => {
                 let holes = self.inputs.iter().map(|_| quote!(_));
@@ -91,9 +106,27 @@ impl<'a> Invocation<'a> {
 
     /// Runs `body` with each input's `passed` and `companion` bound. A `match` keeps the arguments' temporaries alive.
     pub fn with_inputs(&self, body: TokenStream) -> TokenStream {
-        let (private, arguments) = (private(), self.arguments());
-        let names: Vec<_> = self.inputs.iter().map(|input| &input.passed).collect();
+        let values: Vec<_> = self.call.arguments.iter().map(|argument| &argument.value).collect();
         let companions = self.call.arguments.iter().filter_map(|argument| argument.companion.as_ref());
+        let companions = companions.map(|companion| match self.call.kind {
+            super::Kind::GradientInto => quote!(&mut *#companion),
+            _ => quote!(&#companion),
+        });
+        let companions: Vec<_> = companions.collect();
+        match self.outer() {
+            None => self.with_plain_inputs(&values, &companions, body),
+            Some(outer) => self.with_twin_inputs(outer, &values, &companions, body),
+        }
+    }
+
+    pub(super) fn with_plain_inputs(
+        &self,
+        values: &[impl ToTokens],
+        companions: &[impl ToTokens],
+        body: TokenStream,
+    ) -> TokenStream {
+        let (private, arguments) = (private(), self.coerced(values));
+        let names: Vec<_> = self.inputs.iter().map(|input| &input.passed).collect();
         let companion_names = self.inputs.iter().filter_map(|input| input.companion.as_ref());
         let mut rewriter = Rewriter::new(Key::of(&hidden("inputs")));
         // Only a free function's macro knows of `#[no_derivative]` parameters.
@@ -116,27 +149,25 @@ impl<'a> Invocation<'a> {
         });
         // The closure as the user wrote it settles the types of captured literals, which no probe can.
         let as_written = match &self.call.function {
-            Function::Closure(ExprClosure { inputs, output, body, .. }) => {
+            Function::Closure(ExprClosure { inputs, output, body, .. }) if self.outer().is_none() => {
                 let (parameters, lints) = (inputs.iter(), without_clippy());
                 quote!(#lints if false {
                     let _ = || #output { #(let #parameters = #names;)* #body };
                     ::core::unreachable!()
                 })
             }
-            Function::Path(_) => quote!(),
+            _ => quote!(),
         };
-        let companions = companions.map(|companion| match self.call.kind {
-            super::Kind::GradientInto => quote!(&mut *#companion),
-            _ => quote!(&#companion),
-        });
         quote! {
             match (#arguments, #(#companions,)*) {
                 ((#(#names,)*), #(#companion_names,)*) => {
                     #as_written
-                    use #private::probes::*;
-                    let (#(#names,)*) = { #passed };
-                    #(let mut #names = #checked;)*
-                    #body
+                    {
+                        use #private::probes::*;
+                        let (#(#names,)*) = { #passed };
+                        #(let mut #names = #checked;)*
+                        #body
+                    }
                 }
             }
         }
@@ -146,9 +177,14 @@ impl<'a> Invocation<'a> {
     pub fn hold(&self, mode: &TokenStream, lifter: &Ident) -> TokenStream {
         let private = private();
         let hold = |input: &Input| {
-            let (held, primal, hold) = (&input.held, input.primal(), located(quote!(#private::hold), input.span));
+            let (Input { held, parts, .. }, primal) = (input, input.primal());
             let lifter = if input.is_active { quote!(#lifter) } else { quote!(#private::Constants::default()) };
-            quote!(let mut #held = #hold::<_, #mode>(#primal, &mut #lifter);)
+            let (hold, parts) = match self.outer() {
+                None => (quote!(#private::hold), quote!()),
+                Some(_) => (quote!(#private::hold_over), quote!(&#parts)),
+            };
+            let hold = located(hold, input.span);
+            quote!(let mut #held = #hold::<_, #mode>(#primal, &mut #lifter, #parts);)
         };
         self.inputs.iter().map(hold).collect()
     }
@@ -167,6 +203,7 @@ impl<'a> Invocation<'a> {
             }
         };
         let mut rewriter = Rewriter::for_closure(Key::of(&hidden("closure")), mode.clone(), &closure);
+        rewriter.nest(&self.call.surroundings, &closure.body);
         let names: Vec<_> = (0..lent.len()).map(|index| hidden(&format!("lent{index}")).into_token_stream()).collect();
         let (applied, cells) = (rewriter.applied(&closure, &names), rewriter.capture_cells());
         let block = rewriter.close_scope(Default::default(), quote!(), applied);
@@ -176,7 +213,11 @@ impl<'a> Invocation<'a> {
 
     /// Gives each `&mut` argument what the function wrote.
     pub fn write_back(&self) -> TokenStream {
-        self.inputs.iter().map(|Input { passed, held, .. }| quote!(#passed.write_back(#held);)).collect()
+        let write_back = |Input { passed, held, parts, .. }: &Input| match self.outer() {
+            None => quote!(#passed.write_back(#held);),
+            Some(_) => quote!(#passed.write_back_over(#held, &mut #parts);),
+        };
+        self.inputs.iter().map(write_back).collect()
     }
 
     /// A copy of each argument that can outlive the call.

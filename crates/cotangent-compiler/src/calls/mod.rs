@@ -3,6 +3,7 @@
 mod forward;
 mod invocation;
 mod model;
+mod nested;
 mod reverse;
 
 pub(crate) use invocation::Input;
@@ -21,9 +22,11 @@ pub fn expand(kind: Kind, input: TokenStream) -> syn::Result<TokenStream> {
         Kind::Pushforward => forward::pushforward(&call),
         Kind::Derivative => forward::derivative(&call),
     };
-    Ok(quote!({
-        use #private::Outermost as _;
-        #private::Level.enter_level();
-        #expansion
-    }))
+    let outermost = (!call.surroundings.are_given).then(|| {
+        quote! {
+            use #private::Outermost as _;
+            #private::Level.enter_level();
+        }
+    });
+    Ok(quote!({ #outermost #expansion }))
 }

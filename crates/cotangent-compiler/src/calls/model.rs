@@ -4,6 +4,8 @@ use proc_macro2::{Span, TokenStream};
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, ExprClosure, ExprPath, Token};
 
+use crate::twin::Surroundings;
+
 /// The most arguments for which the run-time crate has impls.
 const MAX_ARGUMENTS: usize = 12;
 
@@ -34,6 +36,7 @@ pub struct Argument {
 #[derive(Clone)]
 pub struct Call {
     pub kind: Kind,
+    pub surroundings: Surroundings,
     pub function: Function,
     pub arguments: Vec<Argument>,
 }
@@ -68,10 +71,11 @@ impl Function {
 impl Call {
     pub fn parse(kind: Kind, input: TokenStream) -> syn::Result<Self> {
         let parser = |input: ParseStream| {
+            let surroundings = input.parse()?;
             if input.is_empty() {
                 return Err(input.error("expected a function, and then its arguments"));
             }
-            let mut call = Call { kind, function: Function::new(input.parse()?)?, arguments: Vec::new() };
+            let mut call = Call { kind, surroundings, function: Function::new(input.parse()?)?, arguments: Vec::new() };
             while !input.is_empty() && input.parse::<Token![,]>().map(|_| !input.is_empty())? {
                 let value = input.parse()?;
                 let arrow = input.parse::<Option<Token![=>]>>()?;

@@ -1,7 +1,7 @@
 //! `gradient!`, `value_and_gradient!`, `gradient_into!` and `pullback!`.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
 
 use super::invocation::{Input, Invocation, hidden, one_or_tuple};
 use super::model::{Call, Kind};
@@ -10,11 +10,10 @@ use crate::syntax::{generated, located, private};
 
 /// Runs the function on a fresh tape, and leaves `__recording` and `__output`.
 fn record(invocation: &Invocation) -> TokenStream {
-    let private = private();
-    let mode = quote!(#private::Taped);
+    let (mode, inputs) = (invocation.over_outer(quote!(Rev)), invocation.over_outer(quote!(Inputs)));
     let (hold, run) = (invocation.hold(&mode, &hidden("inputs")), invocation.run(&mode));
     quote! {
-        let mut __inputs = #private::Inputs::start();
+        let mut __inputs = #inputs::start();
         #hold
         let __recording = __inputs.record();
         #run
@@ -24,33 +23,30 @@ fn record(invocation: &Invocation) -> TokenStream {
 pub fn gradient(call: &Call) -> TokenStream {
     let (private, invocation) = (private(), Invocation::new(call));
     let (record, write_back) = (record(&invocation), invocation.write_back());
-    let read = |input: &Input| match (&input.companion, input.primal()) {
-        (Some(destination), _) => {
-            let companion = input.with_companion();
-            quote_spanned!(input.span=> #companion.overwrite(#destination, &mut __stream))
-        }
-        (None, primal) => quote!(#private::tangent_of(#primal, &mut __stream)),
+    let read = |input: &Input| match &input.companion {
+        Some(destination) => invocation.overwrite(input, destination),
+        None => invocation.tangent_of(input.primal()),
     };
     let gradients: Vec<_> = invocation.inputs.iter().filter(|input| input.is_active).map(read).collect();
     let gradients = one_or_tuple(&gradients);
-    let lowered = |twin: TokenStream| quote!(#private::Lowering(#twin).in_mode::<#private::Taped>().returned());
-    let (by_product, error) = (lowered(quote!(__by_product)), lowered(quote!(__error)));
+    let (mode, value, stream) = (invocation.over_outer(quote!(Rev)), invocation.step("value"), invocation.stream());
+    let [by_product, error] = [quote!(__by_product), quote!(__error)].map(|twin| invocation.returned(&mode, twin));
     let result = match call.kind {
         Kind::Gradient => quote!(__gradients),
         Kind::ValueAndGradient => quote!((__value, __gradients)),
         _ => quote!(__value),
     };
     let span = generated(call.function.span());
-    let split = located(quote!(#private::split::<#private::Taped, _, _>(__output)), span);
+    let split = located(quote!(#private::split::<#mode, _, _>(__output)), span);
     let taped = quote! {
         #record
         let (__form, __parts) = #split;
         let __result = match __parts {
             ::core::result::Result::Ok((__number, __by_product)) => {
-                let __value = __form.value(__number, #by_product);
+                let __value = __form.#value(__number, #by_product);
                 let __tape = __recording.finish();
                 let mut __adjoints = #private::seeded(&__tape, __number);
-                let mut __stream = #private::Stream::new(__adjoints.sweep());
+                let mut __stream = #stream;
                 let __gradients = #gradients;
                 ::core::result::Result::Ok(#result)
             }
@@ -59,6 +55,9 @@ pub fn gradient(call: &Call) -> TokenStream {
         #write_back
         __form.outcome(__result)
     };
+    if invocation.outer().is_some() {
+        return invocation.with_inputs(taped);
+    }
     let name = |position: usize| format_ident!("__gradient{position}");
     let active = (0..invocation.inputs.len()).filter(|&position| invocation.inputs[position].is_active);
     let gathered = one_or_tuple(&active.map(name).collect::<Vec<_>>());
@@ -78,16 +77,18 @@ pub fn pullback(call: &Call) -> TokenStream {
     let (private, invocation) = (private(), Invocation::new(call));
     let (record, write_back, (snapshots, shapes)) =
         (record(&invocation), invocation.write_back(), invocation.snapshots());
-    let gradients: Vec<_> = shapes.iter().map(|shape| quote!(#private::tangent_of(&#shape, &mut __stream))).collect();
+    let gradients: Vec<_> = shapes.iter().map(|shape| invocation.tangent_of(quote!(&#shape))).collect();
     let (gradients, output) = (one_or_tuple(&gradients), located(quote!(__output), generated(call.function.span())));
+    let ([new, closure, seeded], stream) =
+        (["new", "closure", "seeded"].map(|name| invocation.step(name)), invocation.stream());
     invocation.with_inputs(quote! {
         #snapshots
         #record
-        let (__value, __pullback) = #private::Pullback::new(__recording, #output);
+        let (__value, __pullback) = #private::Pullback::#new(__recording, #output);
         #write_back
-        let __pullback = __pullback.closure(move |__pullback, __cotangent| {
-            let mut __adjoints = __pullback.seeded(&__cotangent);
-            let mut __stream = #private::Stream::new(__adjoints.sweep());
+        let __pullback = __pullback.#closure(move |__pullback, __cotangent| {
+            let mut __adjoints = __pullback.#seeded(&__cotangent);
+            let mut __stream = #stream;
             #gradients
         });
         (__value, __pullback)

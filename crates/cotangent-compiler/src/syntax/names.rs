@@ -144,8 +144,12 @@ pub const FORMATTING_MACROS: Words = Words(
 /// Macros whose arguments are not run.
 pub const INERT_MACROS: Words = Words(
     "cfg line column file module_path concat stringify env option_env include include_str include_bytes compile_error
-     thread_local gradient value_and_gradient gradient_into pullback jvp pushforward derivative",
+     thread_local",
 );
+
+/// Our macros that take a function and then its arguments.
+pub const DERIVATIVE_MACROS: Words =
+    Words("gradient value_and_gradient gradient_into pullback jvp pushforward derivative");
 
 /// The other names that are always in the macro namespace.
 pub const BUILT_IN_MACROS: Words = Words(

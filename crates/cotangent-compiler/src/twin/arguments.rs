@@ -184,9 +184,12 @@ impl Rewriter {
         let function = self.passes_function(call).then(|| call.args.pop()).flatten();
         let stores = STORING_METHODS.has(&call.method);
         let sink = call.args.last().filter(|_| stores).and_then(|value| self.sink(&call.receiver, value));
+        let is_in_place = self.is_changed_in_place(call);
         let receiver = &mut *call.receiver;
         match root {
             _ if self.is_unknown_variable(receiver) => {}
+            _ if is_in_place => self.written(receiver),
+            _ if self.outer_level(receiver).is_some() && CONSUMING_METHODS.has(&call.method) => self.value(receiver),
             _ if TO_BITS.has(&call.method) => self.plain_or_twin(receiver),
             Some(_) if is_float || CONSUMING_METHODS.has(&call.method) => self.value(receiver),
             Some(Root::Captured) if !takes_twin => self.written(receiver),

@@ -61,7 +61,7 @@ impl Rewriter {
             Stmt::Item(definition) => Some(definition),
             _ => None,
         });
-        let inner = self.scope.with(items.iter().chain(definitions));
+        let inner = self.scope.for_block(items.iter().chain(definitions));
         let outer_scope = std::mem::replace(&mut self.scope, inner);
         let outer_questions = (!items.is_empty()).then(|| self.open_scope());
         self.scoped(|this| block.stmts.iter_mut().for_each(|statement| this.statement(statement)));

@@ -264,11 +264,10 @@ impl Rewriter {
 
     /// A rewriter for the closure of a call macro.
     pub fn for_closure(key: Key, mode: TokenStream, closure: &ExprClosure) -> Self {
-        let mut changes = Changes::default();
-        changes.visit_expr(&closure.body);
+        let changed = changed_variables(&closure.body, |call| !takes_twin(call) && !FLOAT_METHODS.has(&call.method));
         let mut rewriter = Rewriter::new(key);
         rewriter.mode = mode;
-        rewriter.captures = Some(Captures { changed: changes.0, cells: BTreeMap::new() });
+        rewriter.captures = Some(Captures { changed, cells: BTreeMap::new() });
         rewriter.plain_locals = super::plain_locals::PlainLocals::of(|visitor| visitor.visit_expr_closure(closure));
         rewriter
     }
@@ -277,7 +276,8 @@ impl Rewriter {
     pub fn capture_cells(&self) -> TokenStream {
         let (private, mode) = (private(), &self.mode);
         let (names, cells): (Vec<_>, Vec<_>) = self.captures.iter().flat_map(|captures| &captures.cells).unzip();
-        quote!(#(let #cells = &#private::Lift(&#names).peel().cell::<#mode>();)*)
+        let outer = self.outer_cells();
+        quote!(#(let #cells = &#private::Lift(&#names).peel().cell::<#mode>();)* #outer)
     }
 
     /// Whether the last argument of this call names a function, where it could also name a captured variable.
@@ -295,9 +295,17 @@ pub fn takes_twin(call: &syn::ExprMethodCall) -> bool {
     !is_as_written && (READING_METHODS.has(&call.method) || !is_std_method(&call.method) && !call.args.is_empty())
 }
 
-/// The variables that code may change.
-#[derive(Default)]
-struct Changes(HashSet<String>);
+/// The variables that `code` may change, given which method calls may change their receivers.
+pub fn changed_variables(code: &Expr, may_change: fn(&syn::ExprMethodCall) -> bool) -> HashSet<String> {
+    let mut changes = Changes { names: HashSet::new(), may_change };
+    changes.visit_expr(code);
+    changes.names
+}
+
+struct Changes {
+    names: HashSet<String>,
+    may_change: fn(&syn::ExprMethodCall) -> bool,
+}
 
 impl<'ast> Visit<'ast> for Changes {
     fn visit_expr(&mut self, expr: &'ast Expr) {
@@ -305,10 +313,10 @@ impl<'ast> Visit<'ast> for Changes {
             Expr::Assign(assignment) => Some(&assignment.left),
             Expr::Binary(binary) if is_compound_assignment(&binary.op) => Some(&binary.left),
             Expr::Reference(reference) if reference.mutability.is_some() => Some(&reference.expr),
-            Expr::MethodCall(call) if !takes_twin(call) && !FLOAT_METHODS.has(&call.method) => Some(&call.receiver),
+            Expr::MethodCall(call) if (self.may_change)(call) => Some(&call.receiver),
             _ => None,
         };
-        self.0.extend(changed.and_then(|place| variable(base(place))).map(text));
+        self.names.extend(changed.and_then(|place| variable(base(place))).map(text));
         visit::visit_expr(self, expr);
     }
 

@@ -48,6 +48,7 @@ impl Rewriter {
             _ => {}
         }
         match expr {
+            Expr::Path(_) if let Some(level) = self.outer_level(expr) => *expr = self.read_outer(expr, level),
             Expr::Path(path) => {
                 let is_variable = |name| self.binding(name).is_some() || self.is_length(name) || self.in_unknown_macro;
                 if path.qself.is_some() || !path.path.get_ident().is_some_and(is_variable) {
@@ -141,7 +142,9 @@ impl Rewriter {
     }
 
     fn place(&mut self, place: &mut Expr, lends: bool) {
+        let outer_level = self.outer_level(place).filter(|_| lends);
         match place {
+            Expr::Path(_) if let Some(level) = outer_level => *place = self.lend_outer(place, level),
             Expr::Field(field) if self.is_unknown_variable(&field.base) => {}
             Expr::Index(index) if self.is_unknown_variable(&index.expr) => self.value(&mut index.index),
             Expr::Field(syn::ExprField { base: inner, .. })
@@ -152,6 +155,8 @@ impl Rewriter {
                 if lends && self.root(&unary.expr).is_some_and(|root| root != Root::NoDerivative) {
                     self.written(&mut unary.expr);
                     *place = self.lend(place, false);
+                } else if let Some(level) = outer_level.filter(|_| variable(&unary.expr).is_some()) {
+                    *place = self.lend_outer(place, level);
                 } else {
                     self.place(&mut unary.expr, lends);
                 }

@@ -7,7 +7,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::{Path, Visibility};
 
 use super::Rewriter;
-use crate::syntax::names::{BUILT_IN_MACROS, FORMATTING_MACROS, INERT_MACROS};
+use crate::syntax::names::{BUILT_IN_MACROS, DERIVATIVE_MACROS, FORMATTING_MACROS, INERT_MACROS};
 use crate::syntax::{Key, generated, located, private, respanned, without_clippy};
 
 /// The names that the code of one scope asks about.
@@ -50,7 +50,7 @@ impl Rewriter {
             name
         });
         let is_built_in = |name: &Ident| {
-            [BUILT_IN_MACROS, FORMATTING_MACROS, INERT_MACROS].iter().any(|set| set.has(name))
+            [BUILT_IN_MACROS, DERIVATIVE_MACROS, FORMATTING_MACROS, INERT_MACROS].iter().any(|set| set.has(name))
                 && self.scope.declaration(name).is_none()
         };
         // A bare name would find a built-in macro, or be ambiguous with a name that it hides.

@@ -7,6 +7,7 @@ use syn::{Expr, ItemMacro, Lit, Macro, Pat, Token};
 
 use super::Rewriter;
 use super::constants::{is_float_literal, variable};
+use super::nesting::{is_derivative_macro, without_surroundings};
 use super::scope::Binding;
 use super::types::last_name;
 use crate::syntax::names::{FLOATS, FORMATTING_MACROS, INERT_MACROS, is_capitalised};
@@ -16,6 +17,15 @@ use crate::syntax::{mentions, private};
 enum Piece {
     Expression(Box<Expr>),
     Other(TokenTree),
+}
+
+impl ToTokens for Piece {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        match self {
+            Piece::Expression(expr) => expr.to_tokens(tokens),
+            Piece::Other(token) => token.to_tokens(tokens),
+        }
+    }
 }
 
 /// An expression counts only if it fills the space between two separators.
@@ -51,7 +61,7 @@ pub fn expressions(call: &Macro) -> Vec<Expr> {
         Piece::Expression(expr) => Some(*expr),
         Piece::Other(_) => None,
     };
-    pieces(call.tokens.clone()).into_iter().filter_map(expression).collect()
+    pieces(without_surroundings(call.tokens.clone())).into_iter().filter_map(expression).collect()
 }
 
 pub fn is_std(call: &Macro) -> bool {
@@ -72,6 +82,9 @@ impl Rewriter {
         let is_users = self.scope.macro_named(&name).is_some();
         if !is_users && (INERT_MACROS.has(&name) || name == "matches" && self.matches(call).is_ok()) {
             return;
+        }
+        if is_derivative_macro(&call.path, &self.scope) {
+            return self.nested_call(call);
         }
         let is_known = !is_users && (is_std(call) || name == "dbg");
         let mut pieces = pieces(call.tokens.clone());
@@ -103,11 +116,22 @@ impl Rewriter {
             }
         });
         self.in_unknown_macro = in_unknown_macro;
-        let pieces = pieces.iter().map(|piece| match piece {
-            Piece::Expression(expr) => expr.to_token_stream(),
-            Piece::Other(token) => token.to_token_stream(),
-        });
         call.tokens = quote!(#(#pieces)* #message);
+    }
+
+    /// The arguments of a derivative call are code of this twin. The call rewrites its function itself.
+    fn nested_call(&mut self, call: &mut Macro) {
+        let [Piece::Expression(function), rest @ ..] = &mut pieces(without_surroundings(call.tokens.clone()))[..]
+        else {
+            return;
+        };
+        for piece in rest.iter_mut() {
+            if let Piece::Expression(argument) = piece {
+                self.argument(argument, true);
+            }
+        }
+        let function = self.nested_function(function);
+        call.tokens = quote!(#function #(#rest)*);
     }
 
     /// The macro may want a name, a literal or a place, so each of those keeps its form.
@@ -288,11 +312,11 @@ fn reveal(tokens: TokenStream) -> TokenStream {
     revealed
 }
 
-fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
+pub fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
     matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
 }
 
-fn regroup(group: &Group, tokens: TokenStream) -> TokenTree {
+pub fn regroup(group: &Group, tokens: TokenStream) -> TokenTree {
     let mut regrouped = Group::new(group.delimiter(), tokens);
     regrouped.set_span(group.span());
     regrouped.into()

@@ -13,6 +13,7 @@ mod impls;
 mod item_macros;
 mod lookups;
 mod macros;
+mod nesting;
 mod paths;
 mod patterns;
 mod plain_locals;
@@ -33,6 +34,7 @@ use syn::{Attribute, GenericParam, Generics, parse_quote};
 pub use fields::field_key;
 pub use function::{Callers, is_nameable, typed_parameters};
 pub use lookups::{named_macro, resolve_traits};
+pub use nesting::Surroundings;
 pub use traits::arguments as generic_arguments;
 pub use types::{float, probe};
 pub use unit::{Member, expand_items, expand_marked};
@@ -62,6 +64,8 @@ pub struct Rewriter {
     plain_locals: plain_locals::PlainLocals,
     /// Present in the closure of a call macro.
     captures: Option<Captures>,
+    /// What that closure takes from the twins around the call.
+    outer: nesting::Outer,
     /// The `cfg` attributes around the code being rewritten.
     cfgs: Vec<Attribute>,
     /// Inside an unknown macro, a lower-case name may be a variable that the macro binds.
@@ -91,6 +95,7 @@ impl Rewriter {
             locals: Vec::new(),
             plain_locals: Default::default(),
             captures: None,
+            outer: Default::default(),
             cfgs: Vec::new(),
             in_unknown_macro: false,
             types: types::Flavour::default(),

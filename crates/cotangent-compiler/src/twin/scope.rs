@@ -25,6 +25,8 @@ pub enum Binding {
     Plain,
     /// A `#[no_derivative]` parameter.
     NoDerivative,
+    /// A variable of the twin at this level around a nested derivative.
+    Outer(usize),
 }
 
 pub enum Declaration {
@@ -50,6 +52,8 @@ struct Layer {
     cut_fields: Vec<Member>,
     /// Whether `self::` reaches its names.
     is_module: bool,
+    /// Whether it is a block of a twin.
+    is_block: bool,
 }
 
 #[derive(Clone, Default)]
@@ -58,6 +62,14 @@ pub struct Scope(Vec<Rc<Layer>>);
 impl Scope {
     pub fn with<'a>(&self, items: impl IntoIterator<Item = &'a Item>) -> Scope {
         Scope(self.0.iter().cloned().chain([Rc::new(Layer::of(items))]).collect())
+    }
+
+    pub fn for_block<'a>(&self, items: impl IntoIterator<Item = &'a Item>) -> Scope {
+        Scope(self.0.iter().cloned().chain([Rc::new(Layer { is_block: true, ..Layer::of(items) })]).collect())
+    }
+
+    pub fn is_block(&self) -> bool {
+        self.0.last().is_some_and(|layer| layer.is_block)
     }
 
     /// The scope of a module with `items` inside this one, of which it sees only the macros.

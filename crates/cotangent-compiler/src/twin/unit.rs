@@ -130,6 +130,9 @@ fn expand_member(member: &Member, scope: &Scope) -> TokenStream {
         _ => Ok(quote!()),
     };
     let gained = gained.unwrap_or_else(syn::Error::into_compile_error);
+    if scope.is_block() && !matches!(original, Item::Mod(_)) {
+        super::nesting::Outermost(scope).visit_item_mut(&mut original);
+    }
     // These keep the user's imports of the attributes in use.
     let cfgs = attributes(&mut original).map(|attributes| cfgs(attributes)).unwrap_or_default();
     let imports =

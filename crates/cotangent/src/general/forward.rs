@@ -2,31 +2,38 @@
 
 use alloc::vec::{self, Vec};
 
-use crate::scalar::{Fwd, Num, Plain, Real, constant};
-use crate::tangent::{Cotangents, Differentiable, Lifter, Lower, Memo, Seeds, Visitor};
+use super::gradient::Stream;
+use super::shift::{Layer, Marks, shifted};
+use crate::scalar::{Fwd, Mode, Num, Plain, Real, constant, convert};
+use crate::tangent::{Constants, Cotangents, Differentiable, Lifter, Lower, Memo, Seeds, Twinned, Visitor};
 
 /// The mode of a first derivative in one direction.
 pub type Dual = Fwd<Plain>;
 
 /// Gives each input float the next seed as its tangent.
-pub struct Directions {
-    seeds: vec::IntoIter<f64>,
+pub struct Directions<M = Plain> {
+    seeds: vec::IntoIter<Num<f64, M>>,
     memo: Memo,
 }
 
-impl Directions {
+impl<M: Mode> Directions<M> {
     pub fn new(seeds: Seeds) -> Self {
-        Directions { seeds: seeds.values.into_iter(), memo: Memo::new() }
+        Self::lifted(seeds, &mut Constants::default())
+    }
+
+    pub fn lifted(seeds: Seeds, lifter: &mut impl Lifter<M>) -> Self {
+        let seeds: Vec<_> = seeds.values.into_iter().map(|seed| lifter.lift(seed)).collect();
+        Directions { seeds: seeds.into_iter(), memo: Memo::new() }
     }
 }
 
-impl Lifter<Dual> for Directions {
+impl<M: Mode> Lifter<Fwd<M>> for Directions<M> {
     const ACTIVE: bool = true;
 
     #[inline]
-    fn lift<F: Real>(&mut self, value: F) -> Num<F, Dual> {
-        let seed = Iterator::next(&mut self.seeds).expect("there is a seed for each float");
-        Fwd::dual(constant(value), [constant(F::narrow(seed))])
+    fn lift<F: Real>(&mut self, value: F) -> Num<F, Fwd<M>> {
+        let seed = self.seeds.next().expect("there is a seed for each float");
+        Fwd::dual(constant(value), [convert(seed)])
     }
 
     fn memo(&mut self) -> &mut Memo {
@@ -55,17 +62,21 @@ pub fn zero_of<T: Differentiable + ?Sized>(_: &T) -> T::Tangent {
     crate::TangentVector::zero()
 }
 
+pub fn twin_zero_of<M: Mode, T: Differentiable + ?Sized>(primal: &T) -> <T::Tangent as Twinned>::Twin<M> {
+    zero_of(primal).__twin(&mut Constants::default())
+}
+
 /// The closure that `pushforward!` returns. It owns `arguments`, and takes directions of the type of `_zero`.
 pub fn differential<A, D, T>(_zero: D, arguments: A, push: impl Fn(&A, D) -> T) -> impl Fn(D) -> T {
     move |direction| push(&arguments, direction)
 }
 
-struct Slopes(Vec<f64>);
+struct Slopes<M>(Vec<Num<f64, M>>);
 
-impl Visitor<Dual> for Slopes {
+impl<M: Mode> Visitor<Fwd<M>> for Slopes<M> {
     #[inline]
-    fn visit<F: Real>(&mut self, number: Num<F, Dual>) {
-        self.0.push(number.derivative.tangents[0].value);
+    fn visit<F: Real>(&mut self, number: Num<F, Fwd<M>>) {
+        self.0.push(number.derivative.tangents[0]);
     }
 }
 
@@ -80,6 +91,15 @@ impl Cotangents for vec::IntoIter<f64> {
 pub fn value_and_tangent<Y: Differentiable>(output: impl Lower<Dual, Plain = Y>) -> (Y, Y::Tangent) {
     let mut slopes = Slopes(Vec::new());
     let value = output.lower(&mut slopes);
-    let tangent = value.__tangent(&mut slopes.0.into_iter());
+    let tangent = value.__tangent(&mut Stream::new(&slopes.0));
     (value, tangent)
+}
+
+/// The same in a twin. See Note [Nesting].
+pub fn twin_value_and_tangent<M: Mode, Y: Differentiable>(
+    output: impl Lower<Fwd<M>, Plain = Y>,
+) -> (Y::Twin<M>, <Y::Tangent as Twinned>::Twin<M>) {
+    let mut slopes = Slopes(Vec::new());
+    let shape = output.lower(&mut slopes);
+    (shifted(&output, Fwd::outer), Marks::new(slopes.0).tangent_of(&shape))
 }

@@ -6,39 +6,40 @@ use core::convert::Infallible;
 use core::marker::PhantomData;
 
 use super::reverse::Rev;
+use super::shift::{Layer, Marks, shifted};
 use super::tape::{Adjoints, Recording, Slot, Tape};
 use crate::scalar::{Mode, Num, Plain, Real, constant};
-use crate::tangent::{Cotangents, Differentiable, Lifter, Lower, Memo, Seeds, Visitor};
+use crate::tangent::{Constants, Cotangents, Differentiable, Discard, Lifter, Lower, Memo, Seeds, Twinned, Visitor};
 
 /// The mode of a first derivative in reverse.
 pub type Taped = Rev<Plain>;
 
 /// Gives each input float the next slot of a fresh tape.
-pub struct Inputs {
-    recording: Recording<Plain>,
+pub struct Inputs<M: Mode = Plain> {
+    recording: Recording<M>,
     first: Slot,
     count: usize,
     memo: Memo,
 }
 
-impl Inputs {
+impl<M: Mode> Inputs<M> {
     pub fn start() -> Self {
         let recording = Recording::start();
-        Inputs { recording, first: Tape::<Plain>::inputs(0), count: 0, memo: Memo::new() }
+        Inputs { recording, first: Tape::<M>::inputs(0), count: 0, memo: Memo::new() }
     }
 
     /// Ends the inputs, so that the function can run.
-    pub fn record(self) -> Recording<Plain> {
-        Tape::<Plain>::inputs(self.count);
+    pub fn record(self) -> Recording<M> {
+        Tape::<M>::inputs(self.count);
         self.recording
     }
 }
 
-impl Lifter<Taped> for Inputs {
+impl<M: Mode> Lifter<Rev<M>> for Inputs<M> {
     const ACTIVE: bool = true;
 
     #[inline]
-    fn lift<F: Real>(&mut self, value: F) -> Num<F, Taped> {
+    fn lift<F: Real>(&mut self, value: F) -> Num<F, Rev<M>> {
         self.count += 1;
         Rev::taped(constant(value), self.first.offset(self.count - 1))
     }
@@ -87,7 +88,7 @@ pub fn tangent_of<T: Differentiable + ?Sized>(primal: &T, cotangents: &mut impl 
 
 /// The adjoints of `tape`, seeded for the gradient of `output`.
 #[inline]
-pub fn seeded<F: Real>(tape: &Tape<Plain>, output: Num<F, Taped>) -> Adjoints<'_, Plain> {
+pub fn seeded<F: Real, M: Mode>(tape: &Tape<M>, output: Num<F, Rev<M>>) -> Adjoints<'_, M> {
     let mut adjoints = tape.adjoints();
     adjoints.seed(Rev::slot(output), constant(1.0));
     adjoints
@@ -105,13 +106,13 @@ pub trait Objective<M> {
     type Float: Real;
     type ByProduct;
     type Error;
-    /// The plain function's value, given the plain by-product.
-    type Value<B>;
+    /// The function's value, given its float and its by-product.
+    type Value<N, B>;
     /// What the macro returns, given the plain error.
     type Outcome<T, E>;
 
     fn split(self) -> Split<Self, M>;
-    fn value<B>(float: Self::Float, by_product: B) -> Self::Value<B>;
+    fn value<N, B>(float: N, by_product: B) -> Self::Value<N, B>;
     fn outcome<T, E>(result: Result<T, E>) -> Self::Outcome<T, E>;
 }
 
@@ -126,7 +127,7 @@ macro_rules! infallible {
             type Float = F;
             type ByProduct = $ByProduct;
             type Error = Infallible;
-            type Value<B> = $Value;
+            type Value<N, B> = $Value;
             type Outcome<T, E> = T;
 
             #[inline(always)]
@@ -135,7 +136,7 @@ macro_rules! infallible {
             }
 
             #[inline(always)]
-            fn value<B>(float: F, by_product: B) -> $Value {
+            fn value<N, B>(float: N, by_product: B) -> $Value {
                 $join(float, by_product)
             }
 
@@ -147,8 +148,8 @@ macro_rules! infallible {
     )*};
 }
 infallible! {
-    [] Num<F, M>, (), F, |number| (number, ()), |float, _| float;
-    [P] (Num<F, M>, P), P, (F, B), core::convert::identity, |float, by_product| (float, by_product);
+    [] Num<F, M>, (), N, |number| (number, ()), |float, _| float;
+    [P] (Num<F, M>, P), P, (N, B), core::convert::identity, |float, by_product| (float, by_product);
 }
 
 #[diagnostic::do_not_recommend]
@@ -157,7 +158,7 @@ impl<M: Mode, O: Objective<M, Error = Infallible>, X> Objective<M> for Result<O,
     type Float = O::Float;
     type ByProduct = O::ByProduct;
     type Error = X;
-    type Value<B> = O::Value<B>;
+    type Value<N, B> = O::Value<N, B>;
     type Outcome<T, E> = Result<T, E>;
 
     #[inline(always)]
@@ -166,7 +167,7 @@ impl<M: Mode, O: Objective<M, Error = Infallible>, X> Objective<M> for Result<O,
     }
 
     #[inline(always)]
-    fn value<B>(float: O::Float, by_product: B) -> O::Value<B> {
+    fn value<N, B>(float: N, by_product: B) -> O::Value<N, B> {
         O::value(float, by_product)
     }
 
@@ -186,8 +187,16 @@ pub fn split<M, O: Objective<M, Itself = P>, P>(output: O) -> (Form<P, M>, Split
 
 impl<M: Mode, O: Objective<M>> Form<O, M> {
     #[inline(always)]
-    pub fn value<B>(&self, number: Num<O::Float, M>, by_product: B) -> O::Value<B> {
+    pub fn value<B>(&self, number: Num<O::Float, M>, by_product: B) -> O::Value<O::Float, B> {
         O::value(number.value, by_product)
+    }
+
+    #[inline(always)]
+    pub fn twin_value<B>(&self, number: Num<O::Float, M>, by_product: B) -> O::Value<Num<O::Float, M::Outer>, B>
+    where
+        M: Layer,
+    {
+        O::value(Num { value: number.value, derivative: number.derivative.outer() }, by_product)
     }
 
     #[inline(always)]
@@ -200,27 +209,25 @@ impl<M: Mode, O: Objective<M>> Form<O, M> {
 #[derive(Default)]
 struct Outputs(Vec<Slot>);
 
-impl Visitor<Taped> for Outputs {
-    fn visit<F: Real>(&mut self, number: Num<F, Taped>) {
+impl<M: Mode> Visitor<Rev<M>> for Outputs {
+    fn visit<F: Real>(&mut self, number: Num<F, Rev<M>>) {
         self.0.push(Rev::slot(number));
     }
 }
 
 /// A finished tape with its outputs, which can be swept any number of times.
-pub struct Pullback<Y> {
-    tape: Tape<Plain>,
+pub struct Pullback<Y, M: Mode = Plain> {
+    tape: Tape<M>,
     outputs: Vec<Slot>,
     /// A copy of the value, for its shape.
     value: Y,
 }
 
+type TangentTwin<Y, M> = <<Y as Differentiable>::Tangent as Twinned>::Twin<M>;
+
 impl<Y: Differentiable> Pullback<Y> {
     pub fn new(recording: Recording<Plain>, output: impl Lower<Taped, Plain = Y>) -> (Y, Self) {
-        let mut outputs = Outputs::default();
-        let value = output.lower(&mut outputs);
-        let returned = output.lower(&mut crate::tangent::Discard::default());
-        drop(output);
-        (returned, Pullback { tape: recording.finish(), outputs: outputs.0, value })
+        (output.lower(&mut Discard::default()), Self::finish(recording, output))
     }
 
     /// The closure that `pullback!` returns.
@@ -230,13 +237,42 @@ impl<Y: Differentiable> Pullback<Y> {
 
     #[track_caller]
     pub fn seeded(&self, cotangent: &Y::Tangent) -> Adjoints<'_, Plain> {
+        self.seeded_by(cotangent, &mut Constants::default())
+    }
+}
+
+/// The same steps in a twin. See Note [Nesting].
+impl<Y: Differentiable, M: Mode> Pullback<Y, M> {
+    pub fn twin_new(recording: Recording<M>, output: impl Lower<Rev<M>, Plain = Y>) -> (Y::Twin<M>, Self) {
+        (shifted(&output, Rev::outer), Self::finish(recording, output))
+    }
+
+    pub fn twin_closure<G>(self, sweep: impl Fn(&Self, TangentTwin<Y, M>) -> G) -> impl Fn(TangentTwin<Y, M>) -> G {
+        move |cotangent| sweep(&self, cotangent)
+    }
+
+    #[track_caller]
+    pub fn twin_seeded(&self, cotangent: &impl Lower<M, Plain = Y::Tangent>) -> Adjoints<'_, M> {
+        let mut marks = Marks::new([]);
+        self.seeded_by(&marks.mark(cotangent), &mut marks)
+    }
+
+    fn finish(recording: Recording<M>, output: impl Lower<Rev<M>, Plain = Y>) -> Self {
+        let mut outputs = Outputs::default();
+        let value = output.lower(&mut outputs);
+        drop(output);
+        Pullback { tape: recording.finish(), outputs: outputs.0, value }
+    }
+
+    #[track_caller]
+    fn seeded_by(&self, cotangent: &Y::Tangent, lifter: &mut impl Lifter<M>) -> Adjoints<'_, M> {
         let mut seeds = Seeds::default();
         if let Err(mismatch) = self.value.__flatten(Some(cotangent), &mut seeds) {
             panic!("{}", mismatch.within("the result"));
         }
         let mut adjoints = self.tape.adjoints();
         for (&output, seed) in self.outputs.iter().zip(seeds.values) {
-            adjoints.seed(output, constant(seed));
+            adjoints.seed(output, lifter.lift(seed));
         }
         adjoints
     }
@@ -245,7 +281,7 @@ impl<Y: Differentiable> Pullback<Y> {
 /// A copy of an argument that outlives the call, sharing what the arguments share.
 pub fn snapshot<T: Differentiable + ?Sized>(
     primal: &T,
-    (lifter, visitor): &mut (crate::tangent::Constants, crate::tangent::Discard),
+    (lifter, visitor): &mut (Constants, Discard),
 ) -> <T::Twin<Plain> as Lower<Plain>>::Plain
 where
     T::Twin<Plain>: Lower<Plain>,

@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use core::borrow::{Borrow, BorrowMut};
 use core::marker::PhantomData;
 
+use super::shift::{Layer, Parts};
 use crate::scalar::Mode;
-use crate::tangent::{Differentiable, Discard, Lifter, Lower, NoTangent, Twinned};
+use crate::tangent::{Differentiable, Discard, Lifter, Lower, Memo, NoTangent, Twinned};
 
 /// The tuple of a function's parameter types, so that arguments coerce as they would in a call.
 pub trait Function<Parameters> {}
@@ -75,6 +76,7 @@ impl<T> Assign<T> for T {
 
 impl<T> Assign<Vec<T>> for [T] {
     fn assign(&mut self, values: Vec<T>) {
+        assert!(self.len() == values.len(), "a slice of length {} cannot take {} values", self.len(), values.len());
         self.iter_mut().zip(values).for_each(|(place, value)| *place = value);
     }
 }
@@ -233,6 +235,16 @@ pub fn hold<T: Differentiable + ?Sized, M: Mode>(primal: &T, lifter: &mut impl L
     Held(Some(primal.__twin(lifter)))
 }
 
+/// The same, for an argument of a nested derivative. See Note [Nesting].
+#[inline]
+pub fn hold_over<T: Differentiable + ?Sized, L: Layer>(
+    primal: &T,
+    lifter: &mut impl Lifter<L>,
+    parts: &Parts<L::Outer>,
+) -> Held<T, L> {
+    Held(Some(parts.under(primal, lifter)))
+}
+
 const LENT_ONCE: &str = "an argument is lent once";
 
 impl<T: Twinned> Owned<T> {
@@ -262,6 +274,23 @@ impl<T: Referent + ?Sized> Unique<'_, T> {
     {
         self.0.assign(held.0.expect(LENT_ONCE).lower(&mut Discard::default()));
     }
+
+    pub fn write_back_over<L: Layer>(self, held: Held<T, L>, parts: &mut Parts<L::Outer>)
+    where
+        T::Twin<L>: Lower<L>,
+        T: Assign<<T::Twin<L> as Lower<L>>::Plain>,
+    {
+        let written;
+        (written, *parts) = Parts::split(&held.0.expect(LENT_ONCE), L::outer, &mut Memo::new());
+        self.0.assign(written);
+    }
+}
+
+impl<T: ?Sized> Inert<&mut T> {
+    /// What a function writes through a `#[no_derivative]` parameter is a constant.
+    pub fn write_back_over<H, M: Mode>(self, _: H, parts: &mut Parts<M>) {
+        *parts = Parts::CONSTANT;
+    }
 }
 
 impl<T> Inert<T> {
@@ -275,6 +304,9 @@ impl<T> Inert<T> {
 pub trait Unwritten: Sized {
     #[inline(always)]
     fn write_back<H>(self, _: H) {}
+
+    #[inline(always)]
+    fn write_back_over<H, M>(self, _: H, _: &mut Parts<M>) {}
 }
 
 impl<T> Unwritten for Owned<T> {}

@@ -187,7 +187,7 @@ fn assert_nothing_to_cut<T, M: Mode>() {
     );
 }
 
-pub struct Temporary<T>(T);
+pub struct Temporary<T>(pub(super) T);
 
 impl<T> core::ops::Deref for Temporary<T> {
     type Target = T;
@@ -320,7 +320,8 @@ pub fn assert_same_function<A: 'static, B: 'static>(_: &A, _: &B, name: &str) {
 
 /// Tells a call macro, by which trait is in scope, whether it stands in differentiated code. See Note [Probes].
 ///
-/// Its numbers would have the type of the outer call's, and their derivatives would be confused.
+/// A twin that sees a call tells it its mode. The numbers of one that it does not see would have the type of the outer
+/// call's, and their derivatives would be confused.
 pub struct Level;
 
 pub trait Outermost: Sized {
@@ -331,8 +332,8 @@ pub trait Outermost: Sized {
 impl Outermost for &Level {}
 
 #[diagnostic::on_unimplemented(
-    message = "a derivative cannot be taken inside differentiated code",
-    note = "if it needs no derivative of its own, move it into a `#[no_derivative]` function"
+    message = "the differentiated code around this derivative cannot see it",
+    note = "call the macro directly and by its own name, or move it into a `#[differentiable]` function"
 )]
 pub trait Nestable {}
 

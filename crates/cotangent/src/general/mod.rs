@@ -9,8 +9,10 @@ mod lift;
 pub(crate) mod local;
 mod lookup;
 mod lower;
+mod nested;
 mod primitive;
 mod reverse;
+mod shift;
 mod table;
 mod tape;
 mod types;
@@ -22,8 +24,10 @@ pub use gradient::*;
 pub use input::*;
 pub use lift::*;
 pub use lower::*;
+pub use nested::*;
 pub use primitive::Primitive;
 pub use reverse::Rev;
+pub use shift::*;
 pub use table::{Table, promoted};
 pub use tape::{Adjoints, Opaque, Recording, Slot, Tape};
 pub use types::*;
@@ -33,7 +37,8 @@ pub mod probes {
     pub use super::{
         ByValue as _, Copied as _, Fieldwise as _, IfEmpty as _, Inner as _, LiftedDefault as _, MaybeTwin as _,
         OtherCast as _, Passed as _, PlainCast as _, Primitive as _, Refused as _, Structured as _, Uncloneable as _,
-        Unconvertible as _, Uncut as _, Unlifted as _, Unlowered as _, Unproven as _, Unwritten as _, WithoutTwin as _,
+        Unconvertible as _, Uncut as _, Unlifted as _, Unlowered as _, Unproven as _, Unshifted as _, Unwritten as _,
+        WithoutTwin as _,
     };
     pub use crate::rules::{Unkept as _, Unwatched as _};
 }

@@ -4,6 +4,7 @@
 //! being recorded belongs to the thread, and each slot carries its tape's tag, which every use checks.
 
 use alloc::boxed::Box;
+use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::any::Any;
 use core::marker::PhantomData;
@@ -338,6 +339,14 @@ impl<M: Mode> Adjoints<'_, M> {
         }
         sweep_nodes(&nodes[..end], &mut self.values[..end]);
         &self.values[1..]
+    }
+
+    /// The same cotangents, to be taken from the front.
+    pub fn into_swept(mut self) -> VecDeque<Num<f64, M>> {
+        self.sweep();
+        let mut cotangents = VecDeque::from(mem::take(&mut self.values));
+        cotangents.pop_front();
+        cotangents
     }
 }
 

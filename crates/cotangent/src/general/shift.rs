@@ -1,0 +1,215 @@
+//! Moving a twin from one mode to another, which is all that a nested derivative needs beyond an outermost one.
+//!
+//! Note [Nesting]: a derivative call in a twin of mode `M` runs its function in `Rev<M>` or `Fwd<M>`, so numbers of two
+//! levels have two types and cannot be confused. The call's steps work on plain values, as they do outside any twin.
+//! What those leave out travels beside them, in the order of their floats: [`Parts`] for a value and [`Marks`] for a
+//! tangent.
+
+use alloc::collections::{BTreeSet, VecDeque};
+use alloc::vec::Vec;
+use core::slice;
+
+use super::reverse::Rev;
+use crate::scalar::{Fwd, Mode, Num, Real, constant, convert, is_zero};
+use crate::tangent::{Constants, Cotangents, Differentiable, Lifter, Lower, Memo, TangentVector, Twinned, Visitor};
+
+/// A mode that adds one derivative to another mode.
+pub trait Layer: Mode {
+    type Outer: Mode;
+
+    fn outer(self) -> Self::Outer;
+
+    fn over(self, outer: Self::Outer) -> Self;
+
+    /// The part of a number that is a constant to this layer.
+    #[inline(always)]
+    fn embed(outer: Self::Outer) -> Self {
+        Self::CONSTANT.over(outer)
+    }
+}
+
+macro_rules! layers {
+    ($([$($generics:tt)*] $Layer:ty;)*) => {$(
+        impl<M: Mode, $($generics)*> Layer for $Layer {
+            type Outer = M;
+
+            #[inline(always)]
+            fn outer(self) -> M {
+                self.outer
+            }
+
+            #[inline(always)]
+            fn over(self, outer: M) -> Self {
+                Self { outer, ..self }
+            }
+        }
+    )*};
+}
+layers! {
+    [] Rev<M>;
+    [const LANES: usize] Fwd<M, LANES>;
+}
+
+/// What `T`, a twin in mode `A`, is in mode `B`.
+pub type Shifted<T, A, B> = <<T as Lower<A>>::Plain as Twinned>::Twin<B>;
+
+#[inline]
+pub fn shifted<A: Mode, B: Mode, T>(twin: &T, change: impl Fn(A) -> B) -> Shifted<T, A, B>
+where
+    T: Lower<A, Plain: Differentiable> + ?Sized,
+{
+    let (plain, parts) = Parts::split(twin, change, &mut Memo::new());
+    parts.join(&plain)
+}
+
+/// The derivative part of each float of a plain value. With none at all, the value is a constant.
+#[derive(Clone)]
+pub struct Parts<M>(Vec<M>);
+
+impl<M: Mode> Parts<M> {
+    pub const CONSTANT: Self = Parts(Vec::new());
+
+    /// Values that are split with one `sharing` keep what they share.
+    #[inline]
+    pub fn split<A: Mode, T: Lower<A> + ?Sized>(
+        twin: &T,
+        change: impl Fn(A) -> M,
+        sharing: &mut Memo,
+    ) -> (T::Plain, Self) {
+        let mut collector = Collector { parts: Vec::new(), change, sharing };
+        (twin.lower(&mut collector), Parts(collector.parts))
+    }
+
+    #[inline]
+    pub fn join<T: Differentiable + ?Sized>(&self, plain: &T) -> T::Twin<M> {
+        self.replay(plain, &mut Constants::default(), |_, part| part)
+    }
+
+    /// The twin of `plain` with these parts, under whatever `lifter` gives it.
+    #[inline]
+    pub fn under<T: Differentiable + ?Sized, L: Layer<Outer = M>>(
+        &self,
+        plain: &T,
+        lifter: &mut impl Lifter<L>,
+    ) -> T::Twin<L> {
+        self.replay(plain, lifter, L::over)
+    }
+
+    #[inline]
+    fn replay<T: Differentiable + ?Sized, B: Mode>(
+        &self,
+        plain: &T,
+        lifter: &mut impl Lifter<B>,
+        combine: impl Fn(B, M) -> B,
+    ) -> T::Twin<B> {
+        let mut replay = Replay { rest: self.0.iter(), count: 0, lifter, combine };
+        let twin = plain.__twin(&mut replay);
+        assert!(
+            self.0.is_empty() || replay.count == self.0.len(),
+            "an argument of a nested derivative has {} floats, but {} after it is coerced to its parameter's type; \
+             pass the part that the function takes",
+            self.0.len(),
+            replay.count,
+        );
+        twin
+    }
+}
+
+struct Collector<'a, M, C> {
+    parts: Vec<M>,
+    change: C,
+    sharing: &'a mut Memo,
+}
+
+impl<A: Mode, M, C: Fn(A) -> M> Visitor<A> for Collector<'_, M, C> {
+    #[inline]
+    fn visit<F: Real>(&mut self, number: Num<F, A>) {
+        self.parts.push((self.change)(number.derivative));
+    }
+
+    fn memo(&mut self) -> Option<&mut Memo> {
+        Some(self.sharing)
+    }
+}
+
+struct Replay<'a, M, L, C> {
+    rest: slice::Iter<'a, M>,
+    count: usize,
+    lifter: &'a mut L,
+    combine: C,
+}
+
+impl<M: Mode, B: Mode, L: Lifter<B>, C: Fn(B, M) -> B> Lifter<B> for Replay<'_, M, L, C> {
+    const ACTIVE: bool = L::ACTIVE;
+
+    #[inline]
+    fn lift<F: Real>(&mut self, value: F) -> Num<F, B> {
+        self.count += 1;
+        let part = self.rest.next().copied().unwrap_or(M::CONSTANT);
+        Num { value, derivative: (self.combine)(self.lifter.lift(value).derivative, part) }
+    }
+
+    fn memo(&mut self) -> &mut Memo {
+        self.lifter.memo()
+    }
+}
+
+/// The numbers of a tangent. A tangent may leave entries out or gain zeros on its way, so the plain one that stands for
+/// it has a one at the place of each of these, and zeros elsewhere.
+pub struct Marks<M> {
+    numbers: VecDeque<Num<f64, M>>,
+    shared: BTreeSet<usize>,
+    memo: Memo,
+}
+
+impl<M: Mode> Marks<M> {
+    #[inline]
+    pub fn new(numbers: impl Into<VecDeque<Num<f64, M>>>) -> Self {
+        Marks { numbers: numbers.into(), shared: BTreeSet::new(), memo: Memo::new() }
+    }
+
+    /// Appends the numbers of `twin`, and gives the tangent that stands for it.
+    #[inline]
+    pub fn mark<T: Lower<M, Plain: TangentVector> + ?Sized>(&mut self, twin: &T) -> T::Plain {
+        let (plain, Parts(parts)) = Parts::split(twin, |part| part, &mut Memo::new());
+        let mut parts = parts.into_iter();
+        plain.map_scalars(|value| {
+            let number = Num { value, derivative: parts.next().expect("there is a part for each float") };
+            self.numbers.extend((!is_zero(number)).then_some(number));
+            f64::from(!is_zero(number))
+        })
+    }
+
+    /// Takes the next numbers, as the twin of a tangent of `primal`.
+    #[inline]
+    pub fn tangent_of<T: Differentiable + ?Sized>(&mut self, primal: &T) -> <T::Tangent as Twinned>::Twin<M> {
+        primal.__tangent(self).__twin(self)
+    }
+}
+
+impl<M: Mode> Cotangents for Marks<M> {
+    #[inline]
+    fn next<F: Real>(&mut self) -> F {
+        F::ONE
+    }
+
+    fn is_repeated(&mut self, address: usize) -> bool {
+        !self.shared.insert(address)
+    }
+}
+
+impl<M: Mode> Lifter<M> for Marks<M> {
+    const ACTIVE: bool = false;
+
+    #[inline]
+    fn lift<F: Real>(&mut self, mark: F) -> Num<F, M> {
+        match mark == F::ZERO {
+            true => constant(F::ZERO),
+            false => convert(self.numbers.pop_front().expect("there is a number for each mark")),
+        }
+    }
+
+    fn memo(&mut self) -> &mut Memo {
+        &mut self.memo
+    }
+}

@@ -1,0 +1,6 @@
+//! Derivatives of derivatives, against closed forms. Generated code must raise no warning here.
+#![forbid(unused)]
+
+mod captures;
+mod levels;
+mod steps;
