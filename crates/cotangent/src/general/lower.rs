@@ -317,32 +317,3 @@ pub fn assert_same_function<A: 'static, B: 'static>(_: &A, _: &B, name: &str) {
         panic!("a function without `#[differentiable]` hides the annotated `{name}`; rename one of them");
     }
 }
-
-/// Tells a call macro, by which trait is in scope, whether it stands in differentiated code. See Note [Probes].
-///
-/// A twin that sees a call tells it its mode. The numbers of one that it does not see would have the type of the outer
-/// call's, and their derivatives would be confused.
-pub struct Level;
-
-pub trait Outermost: Sized {
-    #[inline(always)]
-    fn enter_level(self) {}
-}
-
-impl Outermost for &Level {}
-
-#[diagnostic::on_unimplemented(
-    message = "the differentiated code around this derivative cannot see it",
-    note = "call the macro directly and by its own name, or move it into a `#[differentiable]` function"
-)]
-pub trait Nestable {}
-
-pub trait Inner: Sized {
-    fn enter_level(self)
-    where
-        Self: Nestable,
-    {
-    }
-}
-
-impl Inner for Level {}
