@@ -50,6 +50,10 @@ struct Derivatives;
 struct Nesting;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/tangents.md")]
+struct Tangents;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/compiled.md")]
 struct Compiled;
 

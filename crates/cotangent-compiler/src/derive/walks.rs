@@ -183,6 +183,7 @@ fn zip(model: &Model, variant: &Variant) -> TokenStream {
 /// The members of `TangentVector`, for the model of a tangent. The zero of an enum is its last variant.
 pub fn vector_methods(model: &Model) -> TokenStream {
     let (zero, zip) = (model.variants.last().map(|variant| zero_of(model, variant)), each_variant(model, zip));
+    let float = quote!(::core::primitive::f64);
     let names = model.is_enum().then(|| {
         let names = each_variant(model, |_, variant| variant.name.map(ToString::to_string).into_token_stream());
         quote!(#[inline] fn __variant(&self) -> &'static str { #names })
@@ -191,7 +192,7 @@ pub fn vector_methods(model: &Model) -> TokenStream {
         #[inline]
         fn zero() -> Self { #zero }
         #[inline]
-        fn __zip(&mut self, __tangent: ::core::option::Option<&Self>, __combine: &mut impl ::core::ops::FnMut(f64, f64) -> f64) {
+        fn __zip(&mut self, __tangent: ::core::option::Option<&Self>, __combine: &mut impl ::core::ops::FnMut(#float, #float) -> #float) {
             #zip
         }
         #names

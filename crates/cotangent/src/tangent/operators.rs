@@ -5,7 +5,7 @@
 #[macro_export]
 macro_rules! __tangent_operators {
     (plain [$($generics:tt)*] $T:ty) => {
-        $crate::__tangent_operators! { @shared [$($generics)*] $T, [], $crate::TangentVector, f64 }
+        $crate::__tangent_operators! { @shared [$($generics)*] $T, [], $crate::TangentVector, ::core::primitive::f64 }
         #[automatically_derived]
         impl<$($generics)*> ::core::hash::Hash for $T {
             fn hash<__H: ::core::hash::Hasher>(&self, state: &mut __H) {

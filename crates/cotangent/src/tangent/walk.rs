@@ -126,9 +126,15 @@ impl<S: OnScalar> Walk<S> {
         self.has_constructor = true;
     }
 
+    /// Marks what a twin could not be put together from again: a cell has other owners, and an error's floats are not met.
     #[inline]
-    pub(crate) fn cell(&self) {
-        const { assert!(!S::MOVES_TWIN, "differentiated code cannot move a `Cell` or `RefCell`; move what it holds") }
+    pub(crate) fn plain_only(&self) {
+        const {
+            assert!(
+                !S::MOVES_TWIN,
+                "differentiated code cannot move a `Cell`, `RefCell` or `Result`; move what it holds"
+            );
+        }
     }
 }
 

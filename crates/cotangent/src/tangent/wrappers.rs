@@ -88,6 +88,7 @@ impl<T: Differentiable, E: Differentiable> Differentiable for Result<T, E> {
     }
 
     fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
+        walk.plain_only();
         match (self, tangent.and_then(Option::as_ref)) {
             (Ok(item), tangent) => item.__walk(tangent, path, walk),
             (Err(_), None) => Ok(()),
@@ -168,8 +169,8 @@ macro_rules! holder {
 }
 // The box stays in the tangent, which a recursive type needs.
 holder!(Box, Box<T::Tangent>, |this| **this, Box::as_mut);
-holder!(Cell: Copy, T::Tangent, |this| this.get(), Cell::get_mut, cell: Cell::swap);
-holder!(RefCell, T::Tangent, |this| this.borrow(), RefCell::get_mut, cell: RefCell::swap);
+holder!(Cell: Copy, T::Tangent, |this| this.get(), Cell::get_mut, plain_only: Cell::swap);
+holder!(RefCell, T::Tangent, |this| this.borrow(), RefCell::get_mut, plain_only: RefCell::swap);
 
 impl<T: TangentVector> TangentVector for Box<T> {
     fn zero() -> Self {

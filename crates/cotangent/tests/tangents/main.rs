@@ -2,3 +2,8 @@
 #![forbid(unused)]
 
 mod basics;
+mod declarations;
+mod differentiated;
+mod laws;
+mod moving;
+mod shapes;
