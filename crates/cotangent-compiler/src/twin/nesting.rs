@@ -23,8 +23,6 @@ pub struct Surroundings {
     levels: Vec<Level>,
     /// Whether a twin wrote them. If none did, none may be around.
     are_given: bool,
-    /// Whether the call is in a macro's definition, which may be used in a deeper twin than the one that wrote them.
-    are_in_macro: bool,
 }
 
 #[derive(Clone)]
@@ -40,23 +38,17 @@ impl Surroundings {
         self.levels.last().map(|level| &level.mode)
     }
 
-    /// Statements that fail to compile if the call stands deeper than this says.
-    pub fn check(&self) -> TokenStream {
+    /// Statements that fail to compile if a twin is around the call and has not said so.
+    pub fn check(&self) -> Option<TokenStream> {
         let private = private();
-        let step = match self {
-            Surroundings { are_given: false, .. } => quote!(enter_level),
-            Surroundings { are_in_macro: true, .. } => quote!(enter_second_level),
-            _ => return quote!(),
-        };
-        quote!(use #private::Outermost as _; #private::Level.#step();)
+        (!self.are_given).then(|| quote!(use #private::Outermost as _; #private::Level.enter_level();))
     }
 }
 
 impl ToTokens for Surroundings {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let levels = self.levels.iter().map(|Level { mode, variables }| quote!((#mode) [#(#variables)*]));
-        let doubt = self.are_in_macro.then(|| quote!(?));
-        tokens.extend(quote!(@[#doubt #(#levels)*]));
+        tokens.extend(quote!(@[#(#levels)*]));
     }
 }
 
@@ -67,7 +59,7 @@ impl Parse for Surroundings {
         }
         let list;
         syn::bracketed!(list in input);
-        let (are_in_macro, mut levels) = (list.parse::<Option<Token![?]>>()?.is_some(), Vec::new());
+        let mut levels = Vec::new();
         while !list.is_empty() {
             let (mode, names);
             syn::parenthesized!(mode in list);
@@ -75,7 +67,7 @@ impl Parse for Surroundings {
             let variables = std::iter::from_fn(|| names.parse::<syn::LitStr>().ok()).map(|name| name.value()).collect();
             levels.push(Level { mode: mode.parse()?, variables });
         }
-        Ok(Surroundings { levels, are_given: true, are_in_macro })
+        Ok(Surroundings { levels, are_given: true })
     }
 }
 
@@ -138,7 +130,7 @@ fn runs_in_place(call: &ExprMethodCall) -> bool {
 impl Rewriter {
     /// What a call's input starts with in this twin: its surroundings, and its function as the user wrote it.
     pub(super) fn nested_function(&self, function: &Expr) -> TokenStream {
-        let mut surroundings = Surroundings { are_in_macro: self.in_unknown_macro, ..self.outer.surroundings.clone() };
+        let mut surroundings = self.outer.surroundings.clone();
         surroundings.levels.push(Level { mode: self.mode.clone(), variables: Vec::new() });
         surroundings.levels.iter_mut().for_each(|level| level.variables.clear());
         let (own_level, mut seen) = (surroundings.levels.len() - 1, HashSet::new());
@@ -219,15 +211,12 @@ impl Rewriter {
         Expr::Verbatim(quote_spanned!(generated(place.span())=> (*#shift.peel().floatless().#step.0)))
     }
 
-    /// What a nested call's closure needs around it.
     pub(super) fn outer_cells(&self) -> TokenStream {
         let mode = &self.mode;
         let declare = |(name, (level, cell)): (&Ident, &(usize, Ident))| {
             let shift = self.shift(quote!(&#name), *level);
             quote!(let #cell = &#shift.peel().floatless().cell::<#mode>();)
         };
-        let (private, cells) = (private(), self.outer.cells.iter().map(declare));
-        let depth = self.outer.surroundings.mode().map(|_| quote!(use #private::Deeper as _;));
-        quote!(#depth #(#cells)*)
+        self.outer.cells.iter().map(declare).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Tells a call macro, by which traits are in scope, how deep in differentiated code it stands. See Note [Probes].
+//! Tells a call macro, by which traits are in scope, whether it stands in differentiated code. See Note [Probes].
 //!
 //! A twin tells each call that it sees. The numbers of a call that it does not see would have the type of the outer
 //! call's, and their derivatives would be confused.
@@ -8,9 +8,6 @@ pub struct Level;
 pub trait Outermost: Sized {
     #[inline(always)]
     fn enter_level(self) {}
-
-    #[inline(always)]
-    fn enter_second_level(self) {}
 }
 
 impl Outermost for &Level {}
@@ -31,14 +28,3 @@ pub trait Inner: Sized {
 }
 
 impl Inner for Level {}
-
-/// In scope in the twin of a nested call's closure.
-pub trait Deeper: Sized {
-    fn enter_second_level(self)
-    where
-        Self: Nestable,
-    {
-    }
-}
-
-impl Deeper for Level {}
