@@ -59,7 +59,8 @@ pub use cotangent_macros::differentiable_items;
 /// Lets a struct or an enum hold floats that have derivatives, and declares its tangent type, `NameTangent`.
 ///
 /// The tangent has the same fields, less the named ones that are `#[no_derivative]`. An enum's has the same variants, and
-/// `Zero`.
+/// `Zero`. It is a [`TangentVector`](crate::TangentVector), with operators. With `#[tangent(construct = function)]` on a
+/// struct or a variant, `move_by` passes the new fields to that function.
 ///
 /// ```
 /// use cotangent::{Differentiable, gradient};

@@ -101,6 +101,7 @@ impl Rewriter {
         self.lookups.depth = self.lookups.depth.saturating_sub(1);
         let uses_algebra = is_outermost && std::mem::take(&mut self.lookups.uses_algebra);
         let algebra = uses_algebra.then(|| quote!(#private::twin_algebra! {}));
+        let has_algebra = uses_algebra.then(|| quote!(use #private::AlreadyImported as _;));
         // A macro in statement position could define any name, so the imports beside it would never resolve.
         let code = after_answers(&traits, quote!({ #code }));
         quote! {
@@ -108,6 +109,7 @@ impl Rewriter {
             #algebra
             #(use #private::unannotated as #aliases;)*
             {
+                #has_algebra
                 #items
                 #(#imports as #aliases;)*
                 (#code)

@@ -21,7 +21,8 @@ pub use mover::{Constructed, DebugReason, Mover, Refusal, Replace, refused_by};
 pub(crate) use shape::fitting;
 pub use shape::{Fits, ShapeError};
 pub use twins::{
-    Factor, Imported, NotImported, Numbers, Provided, TwinTangent, TwinValue, TwinVector, Wide, is_imported,
+    AlreadyImported, Factor, Imported, NotImported, Numbers, Provided, TwinTangent, TwinValue, TwinVector, Wide,
+    is_imported,
 };
 pub use vector::TangentVector;
 use walk::{Excess, visit, walk};

@@ -236,17 +236,28 @@ pub const fn is_imported<const IS: bool>(_: fn() -> Imported<IS>) -> bool {
     IS
 }
 
-pub trait NotImported: Sized {
-    fn __imports_value(self) -> Imported<false> {
-        Imported
-    }
+macro_rules! denials {
+    ($($(#[$doc:meta])* $Trait:ident for $Receiver:ty;)*) => {$(
+        $(#[$doc])*
+        pub trait $Trait: Sized {
+            fn __imports_value(self) -> Imported<false> {
+                Imported
+            }
 
-    fn __imports_vector(self) -> Imported<false> {
-        Imported
-    }
+            fn __imports_vector(self) -> Imported<false> {
+                Imported
+            }
+        }
+
+        impl $Trait for $Receiver {}
+    )*};
 }
-
-impl NotImported for &mut NoTangent {}
+denials! {
+    /// It loses to the public traits.
+    NotImported for &mut NoTangent;
+    /// It wins over them, in code whose twins have the methods already, so that a nested call adds no second set.
+    AlreadyImported for NoTangent;
+}
 
 /// Holds of every type if `CONDITION` does.
 pub trait Provided<const CONDITION: bool> {}

@@ -42,7 +42,7 @@ pub trait TangentVector: Differentiable<Tangent = Self> + Clone + Debug + Partia
 
     /// See Note [Algebra on twins].
     #[doc(hidden)]
-    fn __imports_vector(self) -> Imported<true> {
+    fn __imports_vector(&self) -> Imported<true> {
         Imported
     }
 

@@ -96,6 +96,20 @@ fn a_shared_twin_moves_once() {
     assert_eq!((f(3.0), gradient!(f, 3.0)), (24.0, 14.0));
 }
 
+#[test]
+fn a_nested_call_and_its_caller_both_use_the_algebra() {
+    #[differentiable]
+    fn after_descent(start: &Line, rate: f64) -> f64 {
+        let mut line = start.clone();
+        let g = gradient!(|line: &Line| line.to_flat().inner_product(&line.to_flat()), &line);
+        line.move_by(&(&g * -rate));
+        line.slope + g.inner_product(&g)
+    }
+    // s (1 - 2 rate) + 4 s² + 4 k²
+    let (d_line, d_rate) = gradient!(after_descent, &Line { slope: 3.0, knots: vec![1.0] }, 0.25);
+    assert_eq!((d_line.to_flat(), d_rate), (vec![24.5, 8.0], -6.0));
+}
+
 /// Without the import, a twin must not get cotangent's method in place of the user's.
 mod without_the_trait {
     use cotangent::{differentiable, gradient};
