@@ -8,6 +8,7 @@ extern crate std;
 mod compiled;
 mod general;
 mod macros;
+mod params;
 mod rules;
 mod scalar;
 mod tangent;
@@ -19,6 +20,8 @@ pub use __tangent as Tangent;
 pub use compiled::{Explanation, Tier};
 pub use general::stop_gradient;
 pub use macros::*;
+#[cfg(feature = "std")]
+pub use params::{AnyParam, AnyTangent, Grads, Param, ParamValue, Params, Reading, Writing};
 pub use tangent::{Differentiable, NoTangent, ShapeError, Tangent, TangentVector};
 
 /// What generated code needs. It can change in any release.
@@ -26,6 +29,7 @@ pub use tangent::{Differentiable, NoTangent, ShapeError, Tangent, TangentVector}
 pub mod __private {
     pub use crate::compiled::*;
     pub use crate::general::*;
+    pub use crate::params::*;
     pub use crate::scalar::*;
     pub use crate::tangent::*;
     pub use crate::{
@@ -56,6 +60,10 @@ struct Tangents;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/compiled.md")]
 struct Compiled;
+
+#[cfg(all(doctest, feature = "std"))]
+#[doc = include_str!("../../../docs/params.md")]
+struct ImplicitParameters;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

@@ -207,8 +207,8 @@ impl<'a> Invocation<'a> {
         let names: Vec<_> = (0..lent.len()).map(|index| hidden(&format!("lent{index}")).into_token_stream()).collect();
         let (applied, cells) = (rewriter.applied(&closure, &names), rewriter.capture_cells());
         let block = rewriter.close_scope(Default::default(), quote!(), applied);
-        let (output, lints) = (hidden("output"), without_clippy());
-        quote!(#cells #(let #names = #lent;)* #lints let #output = { #block };)
+        let (private, output, lints) = (private(), hidden("output"), without_clippy());
+        quote!(#cells #(let #names = #lent;)* let __scope = #private::Scope::enter(); #lints let #output = { #block }; __scope.leave();)
     }
 
     /// Gives each `&mut` argument what the function wrote.

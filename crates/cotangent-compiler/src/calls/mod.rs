@@ -4,6 +4,7 @@ mod forward;
 mod invocation;
 mod model;
 mod nested;
+mod params;
 mod reverse;
 
 pub(crate) use invocation::Input;
@@ -13,13 +14,13 @@ use quote::quote;
 
 pub fn expand(kind: Kind, input: TokenStream) -> syn::Result<TokenStream> {
     let call = Call::parse(kind, input)?;
-    let expansion = match kind {
+    let expansion = params::or_else(&call, || match kind {
         Kind::Gradient | Kind::ValueAndGradient | Kind::GradientInto => reverse::gradient(&call),
         Kind::Pullback => reverse::pullback(&call),
         Kind::Jvp => forward::jvp(&call),
         Kind::Pushforward => forward::pushforward(&call),
         Kind::Derivative => forward::derivative(&call),
-    };
+    })?;
     let check = call.surroundings.check();
     Ok(quote!({ #check #expansion }))
 }

@@ -105,6 +105,7 @@ impl Call {
                 "write `=> &mut gradient` after each argument whose gradient you want".into()
             }
             (Kind::Jvp, _) if !has_companion => "write `=> direction` after each argument that moves".into(),
+            (_, Function::Closure(closure)) if closure.inputs.is_empty() && self.may_list_params() => return None,
             (_, Function::Closure(closure)) if closure.inputs.len() != given => {
                 format!("the closure's parameters number {}, but its arguments {given}", closure.inputs.len())
             }

@@ -20,41 +20,50 @@ fn record(invocation: &Invocation) -> TokenStream {
     }
 }
 
-pub fn gradient(call: &Call) -> TokenStream {
-    let (private, invocation) = (private(), Invocation::new(call));
-    let (record, write_back) = (record(&invocation), invocation.write_back());
-    let read = |input: &Input| match &input.companion {
-        Some(destination) => invocation.overwrite(input, destination),
-        None => invocation.tangent_of(input.primal()),
-    };
-    let gradients: Vec<_> = invocation.inputs.iter().filter(|input| input.is_active).map(read).collect();
-    let gradients = one_or_tuple(&gradients);
-    let (mode, value, stream) = (invocation.over_outer(quote!(Rev)), invocation.step("value"), invocation.stream());
-    let [by_product, error] = [quote!(__by_product), quote!(__error)].map(|twin| invocation.returned(&mode, twin));
-    let result = match call.kind {
+fn result(kind: Kind) -> TokenStream {
+    match kind {
         Kind::Gradient => quote!(__gradients),
         Kind::ValueAndGradient => quote!((__value, __gradients)),
         _ => quote!(__value),
-    };
+    }
+}
+
+/// What a gradient's macro gives once the function has run. `gradients` binds `__gradients`, from `__adjoints`.
+pub(super) fn outcome(call: &Call, invocation: &Invocation, gradients: TokenStream) -> TokenStream {
+    let (private, result, write_back) = (private(), result(call.kind), invocation.write_back());
+    let (mode, value) = (invocation.over_outer(quote!(Rev)), invocation.step("value"));
+    let [by_product, error] = [quote!(__by_product), quote!(__error)].map(|twin| invocation.returned(&mode, twin));
     let span = generated(call.function.span());
     let split = located(quote!(#private::split::<#mode, _, _>(__output)), span);
-    let taped = quote! {
-        #record
+    quote! {
         let (__form, __parts) = #split;
         let __result = match __parts {
             ::core::result::Result::Ok((__number, __by_product)) => {
                 let __value = __form.#value(__number, #by_product);
                 let __tape = __recording.finish();
                 let mut __adjoints = #private::seeded(&__tape, __number);
-                let mut __stream = #stream;
-                let __gradients = #gradients;
+                #gradients
                 ::core::result::Result::Ok(#result)
             }
             ::core::result::Result::Err(__error) => ::core::result::Result::Err(#error),
         };
         #write_back
         __form.outcome(__result)
+    }
+}
+
+pub fn gradient(call: &Call) -> TokenStream {
+    let invocation = Invocation::new(call);
+    let record = record(&invocation);
+    let read = |input: &Input| match &input.companion {
+        Some(destination) => invocation.overwrite(input, destination),
+        None => invocation.tangent_of(input.primal()),
     };
+    let gradients: Vec<_> = invocation.inputs.iter().filter(|input| input.is_active).map(read).collect();
+    let gradients = one_or_tuple(&gradients);
+    let (stream, result) = (invocation.stream(), result(call.kind));
+    let outcome = outcome(call, &invocation, quote!(let mut __stream = #stream; let __gradients = #gradients;));
+    let taped = quote!(#record #outcome);
     if invocation.outer().is_some() {
         return invocation.with_inputs(taped);
     }

@@ -11,6 +11,7 @@ use super::blocks::is_open_call;
 use super::constants::{Root, base, parent, takes_twin, variable};
 use super::paths::{Named, turbofish};
 use super::scope::Binding;
+use super::setters;
 use super::types::last_name;
 use crate::syntax::names::{
     ACCESSORS, CONSUMING_METHODS, FLOAT_METHODS, FLOAT_ONLY_METHODS, GENERIC_FUNCTIONS, GENERIC_OWNERS, OPEN_RESULTS,
@@ -132,7 +133,8 @@ impl Rewriter {
         self.argument(&mut twin, true);
         let is_aggregate = !matches!(argument, Expr::Path(_)) && self.quiet(argument).is_none();
         if is_aggregate && self.is_inert(argument) {
-            return quote!([constant #twin, #argument]);
+            let form = if matches!(place, Expr::Closure(_)) { quote!(constant) } else { quote!(computed) };
+            return quote!([#form #twin, #argument]);
         }
         let binding = variable(base(place)).and_then(|name| self.binding(name));
         let form = match (binding, place) {
@@ -176,11 +178,11 @@ impl Rewriter {
         !search.1
     }
 
-    pub(super) fn method_call(&mut self, call: &mut ExprMethodCall) -> Expr {
+    pub(super) fn method_call(&mut self, call: &mut ExprMethodCall, is_used: bool) -> Expr {
         let (is_std, is_open) = (is_std_method(&call.method), is_open_call(call));
-        let is_float = FLOAT_METHODS.has(&call.method);
         self.lookups.uses_algebra |= crate::syntax::names::ALGEBRA_METHODS.has(&call.method);
-        let (root, takes_twin) = (self.root(&call.receiver), takes_twin(call));
+        let (is_float, may_set_param) = (FLOAT_METHODS.has(&call.method), setters::may_set_param(call, is_used));
+        let (root, takes_twin) = (self.root(&call.receiver), takes_twin(call, self.lists_params()));
         let function = self.passes_function(call).then(|| call.args.pop()).flatten();
         let stores = STORING_METHODS.has(&call.method);
         let sink = call.args.last().filter(|_| stores).and_then(|value| self.sink(&call.receiver, value));
@@ -207,19 +209,23 @@ impl Rewriter {
             call.args.push(Expr::Verbatim(self.path_value(&function)));
         }
         self.turbofish(call);
-        if let (Some(sink), Some(value)) = (sink, call.args.last_mut()) {
-            *value = sink.pass(&*value);
-            return sink.around(&*call);
-        }
+        let probe = may_set_param.then(|| setters::probe(call, &self.mode));
         let may_be_plain = !is_std && !TO_BITS.has(&call.method) || root.is_some() && !is_float;
-        if may_be_plain && !is_open {
-            return self.lifted(&*call);
+        let twin = if let (Some(sink), Some(value)) = (sink, call.args.last_mut()) {
+            *value = sink.pass(&*value);
+            sink.around(&*call)
+        } else if may_be_plain && !is_open {
+            self.lifted(&*call)
+        } else if ACCESSORS.has(&call.method) {
+            let (private, hint) = (private(), self.hint());
+            Expr::Verbatim(quote!(#private::Lift(#call).float().finish(#hint)))
+        } else {
+            Expr::MethodCall(call.clone())
+        };
+        match probe {
+            Some(around) => around(twin),
+            None => twin,
         }
-        if !ACCESSORS.has(&call.method) {
-            return Expr::MethodCall(call.clone());
-        }
-        let (private, hint) = (private(), self.hint());
-        Expr::Verbatim(quote!(#private::Lift(#call).float().finish(#hint)))
     }
 
     /// An operand of a float's method. One that a pattern took out of plain data is lifted.

@@ -8,6 +8,7 @@ use super::Rewriter;
 use super::constants::{base, variable};
 use super::plain_locals::simple_bindings;
 use super::scope::Binding;
+use super::setters::may_set_param;
 use super::types::last_name;
 use crate::syntax::names::{OPEN_RESULTS, text};
 
@@ -84,6 +85,11 @@ impl Rewriter {
             Stmt::Item(_) => {}
             Stmt::Expr(Expr::Call(call), end @ Some(_)) if call.attrs.is_empty() => {
                 *statement = Stmt::Expr(self.call(call, false), *end);
+            }
+            Stmt::Expr(Expr::MethodCall(call), end @ Some(_))
+                if call.attrs.is_empty() && may_set_param(call, false) =>
+            {
+                *statement = Stmt::Expr(self.method_call(call, false), *end);
             }
             Stmt::Expr(expr, _) => {
                 let attributes = leading_attributes(expr);

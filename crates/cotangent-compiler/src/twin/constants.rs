@@ -35,6 +35,8 @@ pub struct Captures {
     changed: HashSet<String>,
     /// The others that it lends, each with the cell for its twin.
     cells: BTreeMap<Ident, Ident>,
+    /// Whether the derivative is by `Params`, which a capture may hold.
+    lists_params: bool,
 }
 
 /// How plain a quiet expression is, least demanding first.
@@ -178,7 +180,8 @@ impl Rewriter {
             let (mut operand, function) = (operand.clone(), &call.func);
             self.plain_or_twin(&mut operand);
             let mode = &self.mode;
-            return *expr = Expr::Verbatim(quote_spanned!(span=> #function(#private::stop::<#mode, _, _>(#operand))));
+            let stopped = quote_spanned!(span=> #function(#private::stop::<#mode, _, _>(#operand)));
+            return *expr = Expr::Verbatim(quote_spanned!(span=> #private::Cut::enter().leave(#stopped)));
         }
         match expr {
             Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {
@@ -264,12 +267,19 @@ impl Rewriter {
 
     /// A rewriter for the closure of a call macro.
     pub fn for_closure(key: Key, mode: TokenStream, closure: &ExprClosure) -> Self {
-        let changed = changed_variables(&closure.body, |call| !takes_twin(call) && !FLOAT_METHODS.has(&call.method));
+        let lists_params = closure.inputs.is_empty();
+        let changed = changed_variables(&closure.body, |call| {
+            !takes_twin(call, lists_params) && !FLOAT_METHODS.has(&call.method)
+        });
         let mut rewriter = Rewriter::new(key);
         rewriter.mode = mode;
-        rewriter.captures = Some(Captures { changed, cells: BTreeMap::new() });
+        rewriter.captures = Some(Captures { changed, cells: BTreeMap::new(), lists_params });
         rewriter.plain_locals = super::plain_locals::PlainLocals::of(|visitor| visitor.visit_expr_closure(closure));
         rewriter
+    }
+
+    pub(super) fn lists_params(&self) -> bool {
+        self.captures.as_ref().is_some_and(|captures| captures.lists_params)
     }
 
     /// Declares the cells that the closure keeps its captures' twins in.
@@ -289,25 +299,27 @@ impl Rewriter {
 
 /// Whether a method call on a captured variable is given its twin. Any other runs on the plain value.
 ///
-/// A user's method with arguments may be handed active floats. One without gives a constant, and may need `&mut`.
-pub fn takes_twin(call: &syn::ExprMethodCall) -> bool {
+/// A user's method with arguments may be handed active floats. One without may need `&mut`, and gives a constant
+/// unless it reads a listed `Param`.
+pub fn takes_twin(call: &syn::ExprMethodCall, lists_params: bool) -> bool {
+    let may_be_active = lists_params || !call.args.is_empty();
     let is_as_written = matches!(*call.receiver, Expr::Paren(_));
-    !is_as_written && (READING_METHODS.has(&call.method) || !is_std_method(&call.method) && !call.args.is_empty())
+    !is_as_written && (READING_METHODS.has(&call.method) || !is_std_method(&call.method) && may_be_active)
 }
 
 /// The variables that `code` may change, given which method calls may change their receivers.
-pub fn changed_variables(code: &Expr, may_change: fn(&syn::ExprMethodCall) -> bool) -> HashSet<String> {
+pub fn changed_variables(code: &Expr, may_change: impl Fn(&syn::ExprMethodCall) -> bool) -> HashSet<String> {
     let mut changes = Changes { names: HashSet::new(), may_change };
     changes.visit_expr(code);
     changes.names
 }
 
-struct Changes {
+struct Changes<F> {
     names: HashSet<String>,
-    may_change: fn(&syn::ExprMethodCall) -> bool,
+    may_change: F,
 }
 
-impl<'ast> Visit<'ast> for Changes {
+impl<'ast, F: Fn(&syn::ExprMethodCall) -> bool> Visit<'ast> for Changes<F> {
     fn visit_expr(&mut self, expr: &'ast Expr) {
         let changed = match expr {
             Expr::Assign(assignment) => Some(&assignment.left),

@@ -88,7 +88,7 @@ impl Rewriter {
                 }
             }
             Expr::Call(call) => *expr = self.call(call, true),
-            Expr::MethodCall(call) => *expr = self.method_call(call),
+            Expr::MethodCall(call) => *expr = self.method_call(call, true),
             Expr::Struct(literal) => *expr = self.struct_literal(literal),
             Expr::Macro(call) => self.macro_call(&mut call.mac),
             Expr::Closure(closure) => self.closure(closure, Binding::Open),

@@ -213,8 +213,10 @@ fn arms(signature: &Signature, member: &Member) -> TokenStream {
     });
     let (names, calls) = (argument_names(signature), calling_arms(signature, Some(twin)));
     let compiled = link::function_arms(signature, key);
+    let nullary = names.is_empty().then(|| quote!((nullary else $otherwise:tt { $($then:tt)* }) => { $($then)* };));
     quote! {
         #calls
+        #nullary
         #compiled
         (differentiable else $otherwise:tt $then:tt) => { $then };
         (inputs #($#names:expr),*) => { (#(#private::Argument($#names).#passed(),)*) };
@@ -238,7 +240,7 @@ fn calling_arms(signature: &Signature, twin: Option<TokenStream>) -> TokenStream
         let arguments = quote!(#(#private::twin_argument!($M, #kinds #arguments)),*);
         match &twin {
             Some(twin) => quote!(#twin(#arguments)),
-            None => quote!(#private::lifted!($M, $($function)*(#arguments))),
+            None => quote!(#private::lifted!($M, #private::Cut::enter().leave($($function)*(#arguments)))),
         }
     };
     let direct = call(names.iter().map(|name| quote!($#name)).collect());

@@ -200,7 +200,8 @@ impl Rewriter {
             (None, None) => quote!(Self),
         };
         let call = |receiver: TokenStream| {
-            self.lifted(quote_spanned!(generated(name.span())=> #original::#name(#receiver #(#arguments),*)))
+            let call = quote_spanned!(generated(name.span())=> #original::#name(#receiver #(#arguments),*));
+            self.lifted(quote!(#private::Cut::enter().leave(#call)))
         };
         let Some(syn::FnArg::Receiver(receiver)) = twin.inputs.first_mut() else {
             return (twin, call(quote!()).into_token_stream());

@@ -19,6 +19,7 @@ mod patterns;
 mod plain_locals;
 mod ruled;
 mod scope;
+mod setters;
 mod state;
 mod statics;
 mod traits;

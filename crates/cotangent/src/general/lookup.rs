@@ -44,6 +44,7 @@ macro_rules! __lifted {
 //   borrowed   a place of known type, which may be a reference to plain data
 //   rooted     a constant, a capture or a part of one, passed by value
 //   constant   it depends on no input, and `plain` is what the user wrote
+//   computed   the same, and evaluating it runs code, which may read a `Param`
 
 /// An argument of a callee that has no twin.
 #[doc(hidden)]
@@ -51,6 +52,7 @@ macro_rules! __lifted {
 macro_rules! __plain_argument {
     ([rooted $twin:expr, $plain:expr]) => { $plain };
     ([constant $twin:expr, $plain:expr]) => { $plain };
+    ([computed $twin:expr, $plain:expr]) => { $plain };
     ([$form:ident $twin:expr; $($check:tt)*]) => { $twin.$($check)* };
     ([$form:ident $twin:expr]) => { $twin };
 }
@@ -70,6 +72,9 @@ macro_rules! __twin_argument {
     };
     ($M:ty, (shared) [borrowed $twin:expr $(, $plain:expr)? $(; $($check:tt)*)?]) => {
         &*$crate::__private::Lift(&*$twin).floatless().copied::<$M>().0
+    };
+    ($M:ty, (no_derivative $kind:ident) [computed $twin:expr, $plain:expr]) => {
+        $crate::__private::Cut::enter().leave($plain)
     };
     ($M:ty, (no_derivative $kind:ident) [$form:ident $twin:expr, $plain:expr]) => {
         $plain

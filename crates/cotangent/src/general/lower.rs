@@ -25,7 +25,10 @@ pub fn stop_gradient<T>(value: T) -> T {
 #[macro_export]
 macro_rules! __stop_gradient {
     (call $M:ty, $guess:ident [$($function:tt)*] $generics:tt [$form:ident $twin:expr $(, $plain:expr)? $(; $($check:tt)*)?]) => {
-        $crate::__private::lifted!($M, $($function)*($crate::__private::stop::<$M, _, _>($twin)))
+        $crate::__private::lifted!(
+            $M,
+            $crate::__private::Cut::enter().leave($($function)*($crate::__private::stop::<$M, _, _>($twin)))
+        )
     };
     (value $M:ty, $function:tt $generics:tt) => {
         |value| $crate::__stop_gradient!(call $M, concrete $function $generics [any value])

@@ -1,5 +1,7 @@
 //! Reverse mode: numbers that record their operations on a tape.
 
+use core::any::Any;
+
 use super::tape::{Slot, record};
 use crate::rules::{self, Block, Flat};
 use crate::scalar::{Mode, Num, Operation, Real, constant, convert};
@@ -36,6 +38,13 @@ impl<M: Mode> Mode for Rev<M> {
     #[inline(always)]
     fn is_constant(self) -> bool {
         self.slot.is_none() && self.outer.is_constant()
+    }
+
+    fn inherit(part: &dyn Any, levels: usize) -> Option<Self> {
+        match levels {
+            0 => part.downcast_ref().copied(),
+            _ => Some(Rev { outer: M::inherit(part, levels - 1)?, ..Self::CONSTANT }),
+        }
     }
 
     /// Adding a constant changes no derivative, so the sum shares the other operand's slot.

@@ -1,5 +1,7 @@
 //! What a number carries besides its value.
 
+use core::any::Any;
+
 use super::{Num, Real, constant, convert, is_zero, times};
 use crate::rules::{self, Block, Flat};
 
@@ -23,6 +25,12 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
     const IS_TAPED: bool = false;
 
     fn is_constant(self) -> bool;
+
+    /// `part`, of a number of the call `levels` further out, as a constant of the calls within. It is `None` unless this
+    /// mode is that many levels over the part's.
+    fn inherit(part: &dyn Any, levels: usize) -> Option<Self> {
+        part.downcast_ref().copied().filter(|_| levels == 0)
+    }
 
     /// The part of a sum.
     fn add(self, other: Self) -> Self;
@@ -100,6 +108,13 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
     #[inline(always)]
     fn is_constant(self) -> bool {
         self.outer.is_constant() && self.tangents.into_iter().all(is_zero)
+    }
+
+    fn inherit(part: &dyn Any, levels: usize) -> Option<Self> {
+        match levels {
+            0 => part.downcast_ref().copied(),
+            _ => Some(Fwd { outer: M::inherit(part, levels - 1)?, ..Self::CONSTANT }),
+        }
     }
 
     #[inline(always)]

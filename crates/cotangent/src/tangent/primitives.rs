@@ -9,11 +9,21 @@ use super::{
 };
 use crate::scalar::{Mode, Num, Real};
 
+/// Says what `Real` does, but no other crate could implement it for a `Box`, so the impl below overlaps no other.
+pub trait IsFloat {}
+
+/// One impl for both widths, so that the twin of `Param::new(1.0)` is known before rustc has chosen the literal's.
+#[diagnostic::do_not_recommend]
+impl<F: Real> Twinned for F
+where
+    PhantomData<F>: IsFloat,
+{
+    type Twin<M: Mode> = Num<F, M>;
+}
+
 macro_rules! floats {
     ($($F:ty)*) => {$(
-        impl Twinned for $F {
-            type Twin<M: Mode> = Num<$F, M>;
-        }
+        impl IsFloat for PhantomData<$F> {}
 
         impl Differentiable for $F {
             type Tangent = $F;
@@ -151,5 +161,8 @@ without_floats!(for [] str => String);
 without_floats!(for ['a,] &'a str);
 without_floats!(for [T: ?Sized,] PhantomData<T>);
 without_floats!(for [T: Clone,] alloc::collections::BTreeSet<T>);
+// See Note [A parameter has no twin].
+#[cfg(feature = "std")]
+without_floats!(for [T,] crate::Param<T>);
 #[cfg(feature = "std")]
 without_floats!(for [T: Clone, S: Clone,] std::collections::HashSet<T, S>);

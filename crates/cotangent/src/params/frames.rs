@@ -1,0 +1,248 @@
+//! What each running derivative call knows of the parameters that it has met. See Note [A parameter has no twin].
+//!
+//! Frames belong to the thread, so several threads can differentiate by the same parameters at once. No user's code runs
+//! while they are borrowed.
+
+use core::any::Any;
+use core::cell::{Cell, RefCell};
+use core::sync::atomic::Ordering::Relaxed;
+use std::collections::HashMap;
+use std::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
+
+use super::Reading;
+use super::param::{Identity, Shared, Version};
+use super::scope::{CUT, FRAMED, LEVEL};
+use crate::scalar::{Mode, Num, Plain, Real};
+use crate::tangent::{Constants, Differentiable, Lifter, Lower, Memo, Visitor};
+
+/// By the parameter's id.
+type Frame = HashMap<usize, Rc<Entry>>;
+
+std::thread_local! {
+    /// From the outermost call, as far as the innermost that has met a parameter.
+    static FRAMES: RefCell<Vec<Frame>> = const { RefCell::new(Vec::new()) };
+    /// See Note [Setting a parameter].
+    pub(super) static PENDING: Cell<Option<Derivative>> = const { Cell::new(None) };
+}
+
+struct Entry {
+    version: u64,
+    /// A `Watched<T>`, which has the plain value. There is none for a constant.
+    active: Option<(Box<dyn Any>, Box<dyn Parts>)>,
+    twin: Rc<dyn Any>,
+}
+
+/// Counts among its parameter's watchers.
+struct Watched<T>(Arc<Shared<T>>, Arc<T>);
+
+impl<T> Drop for Watched<T> {
+    fn drop(&mut self) {
+        self.0.identity.watchers.fetch_sub(1, Relaxed);
+    }
+}
+
+/// What each float of a twin carries besides its value, in a mode that is not known here.
+trait Parts {
+    fn part(&self, index: usize) -> Option<&dyn Any>;
+}
+
+impl<M: Mode> Parts for Vec<M> {
+    fn part(&self, index: usize) -> Option<&dyn Any> {
+        Some(self.get(index)?)
+    }
+}
+
+/// The twin of a value that has a derivative.
+pub(super) struct Derivative {
+    twin: Rc<dyn Any>,
+    parts: Box<dyn Parts>,
+    /// Whether the mode holds derivatives for a call further out too.
+    is_nested: bool,
+}
+
+impl Derivative {
+    /// Nothing, if the value is a constant.
+    pub(super) fn new<M: Mode>(twin: Rc<dyn Any>, parts: Vec<M>) -> Option<Self> {
+        let is_active = parts.iter().any(|part| !part.is_constant());
+        is_active.then(|| Derivative { twin, parts: Box::new(parts), is_nested: M::inherit(&Plain, 1).is_none() })
+    }
+}
+
+/// Collects the parts of a twin's floats, while taking it apart or while building it from those of `source`.
+pub(super) struct Collector<M, S, const INPUTS: bool = false> {
+    pub(super) parts: Vec<M>,
+    source: S,
+    memo: Memo,
+}
+
+impl<M, S, const INPUTS: bool> Collector<M, S, INPUTS> {
+    pub(super) fn new(source: S) -> Self {
+        Collector { parts: Vec::new(), source, memo: Memo::new() }
+    }
+}
+
+impl<M: Mode, S: FnMut(usize) -> M, const INPUTS: bool> Lifter<M> for Collector<M, S, INPUTS> {
+    const ACTIVE: bool = INPUTS;
+
+    fn lift<F: Real>(&mut self, value: F) -> Num<F, M> {
+        let derivative = (self.source)(self.parts.len());
+        self.parts.push(derivative);
+        Num { value, derivative }
+    }
+
+    fn memo(&mut self) -> &mut Memo {
+        &mut self.memo
+    }
+}
+
+impl<M: Mode> Visitor<M> for Collector<M, ()> {
+    fn visit<F: Real>(&mut self, number: Num<F, M>) {
+        self.parts.push(number.derivative);
+    }
+
+    fn memo(&mut self) -> Option<&mut Memo> {
+        Some(&mut self.memo)
+    }
+}
+
+/// Takes a twin apart, to be stored.
+pub(super) fn separate<M: Mode, V: Lower<M> + 'static>(twin: V) -> (V::Plain, Option<Derivative>) {
+    let mut collector = <Collector<M, _>>::new(());
+    (twin.lower(&mut collector), Derivative::new(Rc::new(twin), collector.parts))
+}
+
+/// A thread that is running its destructors has nothing pending.
+pub(super) fn take_pending() -> Option<Derivative> {
+    PENDING.try_with(Cell::take).ok().flatten()
+}
+
+fn insert(level: usize, identity: &Identity, entry: Entry) {
+    let _replaced = FRAMES.with_borrow_mut(|frames| {
+        frames.resize_with(frames.len().max(level), Frame::new);
+        FRAMED.set(frames.len());
+        frames[level - 1].insert(identity.id, Rc::new(entry))
+    });
+}
+
+/// Makes `derivative` that of the parameter, for the call at `level`.
+pub(super) fn watch<T: 'static>(level: usize, shared: &Arc<Shared<T>>, version: &Version<T>, derivative: Derivative) {
+    shared.identity.watchers.fetch_add(1, Relaxed);
+    let watched: Box<dyn Any> = Box::new(Watched(shared.clone(), version.value.clone()));
+    let entry = Entry { version: version.number, active: Some((watched, derivative.parts)), twin: derivative.twin };
+    insert(level, &shared.identity, entry);
+}
+
+/// Forgets what the call at `level` knew, since its numbers mean nothing to any other.
+#[cold]
+pub(super) fn close(level: usize) {
+    FRAMED.set(level - 1);
+    let _closed = FRAMES.with_borrow_mut(|frames| frames.split_off(level - 1));
+}
+
+/// The innermost entry that is `wanted`, outside the first `skipped` calls, and how many calls further out it is.
+fn find(identity: &Identity, skipped: usize, wanted: impl Fn(&Entry) -> bool) -> Option<(Rc<Entry>, usize)> {
+    (skipped..FRAMED.get()).rev().find_map(|index| {
+        let entry = FRAMES.with_borrow(|frames| frames[index].get(&identity.id).cloned())?;
+        wanted(&entry).then(|| (entry, LEVEL.get() - 1 - index))
+    })
+}
+
+/// Lets plain code use the value, unless that would lose a derivative.
+#[inline]
+#[track_caller]
+pub(super) fn assert_constant(identity: &Identity) {
+    assert!(
+        identity.watchers.load(Relaxed) == 0 || find(identity, CUT.get(), |entry| entry.active.is_some()).is_none(),
+        "code without `#[differentiable]` read a `Param` whose derivative is being taken: mark that code \
+         `#[differentiable]`, or make its result a constant with `#[no_derivative]` or `stop_gradient(..)`"
+    );
+}
+
+/// Tells this thread's calls of a parameter's next value.
+#[track_caller]
+pub(super) fn assign<T: 'static>(shared: &Arc<Shared<T>>, version: &Version<T>, derivative: Option<Derivative>) {
+    let level = LEVEL.get();
+    if let Some(derivative) = &derivative {
+        assert!(level > 0, "{OTHER_THREAD}");
+        assert!(
+            level == 1 || !derivative.is_nested,
+            "a `Param` cannot be given a value that has a derivative inside a nested derivative call: return the value, \
+             and assign it in the outermost call"
+        );
+    }
+    for index in 0..FRAMED.get() {
+        let _outdated = FRAMES.with_borrow_mut(|frames| frames[index].remove(&shared.identity.id));
+    }
+    derivative.into_iter().for_each(|derivative| watch(level, shared, version, derivative));
+}
+
+const OTHER_THREAD: &str = "differentiated code used a `Param` that has a derivative away from the call that takes it: \
+                            on another thread, or after that call returned";
+
+/// The entry that a read in mode `M` sees. A cut hides only outer calls: the innermost drops the derivative afterwards.
+#[track_caller]
+fn visible<T, M: Mode>(reading: &Reading<T>) -> Option<(Rc<Entry>, usize)> {
+    let (identity, number) = (&reading.shared.identity, reading.version.number);
+    if M::IS_PLAIN {
+        assert_constant(identity);
+        return None;
+    }
+    let Some(outer_calls) = LEVEL.get().checked_sub(1) else {
+        assert!(identity.watchers.load(Relaxed) == 0, "{OTHER_THREAD}");
+        return None;
+    };
+    // An active value outlasts another thread's change, so that the call differentiates at one point.
+    let active = find(identity, CUT.get().min(outer_calls), |entry| entry.active.is_some());
+    assert!(
+        active.as_ref().is_none_or(|(entry, _)| entry.version <= number),
+        "the result of `read()` entered differentiated code after its `Param` had changed: call `read()` in that code"
+    );
+    active.or_else(|| find(identity, outer_calls, |entry| entry.version == number))
+}
+
+/// A new twin, the version that it is of, and the parts of its floats if it has a derivative.
+#[track_caller]
+fn build<T: Differentiable + 'static, M: Mode>(
+    reading: &Reading<T>,
+    found: Option<&(Rc<Entry>, usize)>,
+) -> (T::Twin<M>, Version<T>, Vec<M>) {
+    let active = found.and_then(|(entry, levels)| Some((entry.version, entry.active.as_ref()?, *levels)));
+    let Some((number, (watched, parts), levels)) = active else {
+        return (T::__twin(&reading.version.value, &mut Constants::default()), reading.version.clone(), Vec::new());
+    };
+    let Watched::<T>(_, value) = watched.downcast_ref().expect("a parameter keeps its type");
+    let mut collector = <Collector<M, _>>::new(|index| {
+        parts.part(index).and_then(|part| M::inherit(part, levels)).expect(
+            "a derivative call in code without `#[differentiable]` read a `Param` whose derivative an outer call is \
+             taking: mark that code `#[differentiable]` or `#[no_derivative]`",
+        )
+    });
+    (T::__twin(value, &mut collector), Version { number, value: value.clone() }, collector.parts)
+}
+
+/// The twin of the value, which the call makes once.
+#[track_caller]
+pub(super) fn shared_twin<T: Differentiable + 'static, M: Mode>(reading: &Reading<T>) -> Rc<T::Twin<M>> {
+    let found = visible::<T, M>(reading);
+    if let Some((entry, 0)) = &found
+        && let Ok(twin) = entry.twin.clone().downcast()
+    {
+        return twin;
+    }
+    let (twin, version, parts) = build::<T, M>(reading, found.as_ref());
+    let (twin, level) = (Rc::new(twin), LEVEL.get());
+    match Derivative::new(twin.clone(), parts) {
+        _ if level == 0 || M::IS_PLAIN => {}
+        Some(derivative) => watch(level, &reading.shared, &version, derivative),
+        None => {
+            insert(level, &reading.shared.identity, Entry { version: version.number, active: None, twin: twin.clone() })
+        }
+    }
+    twin
+}
+
+/// A twin of the value to change.
+#[track_caller]
+pub(super) fn own_twin<T: Differentiable + 'static, M: Mode>(reading: &Reading<T>) -> T::Twin<M> {
+    build::<T, M>(reading, visible::<T, M>(reading).as_ref()).0
+}

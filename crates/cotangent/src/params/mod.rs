@@ -1,0 +1,37 @@
+//! Implicit parameters: values with an identity, whose gradients are asked for by that and not by position.
+//!
+//! Note [A parameter has no twin]: a `Param<T>` is the same type in plain and differentiated code, so it can be reached
+//! from anywhere without a conversion. The running derivative call keeps the twin of its *value*, in `frames`. What
+//! `read` and `write` return turns into that twin on entering differentiated code, like any plain result. If plain code
+//! looks inside it first, a derivative would be lost, and it panics.
+
+mod assignee;
+mod scope;
+
+pub use assignee::{Assignee, OtherAssignee};
+pub use scope::{Cut, Scope};
+
+#[cfg(feature = "std")]
+mod erased;
+#[cfg(feature = "std")]
+mod frames;
+#[cfg(feature = "std")]
+mod grads;
+#[cfg(feature = "std")]
+mod guards;
+#[cfg(feature = "std")]
+mod listed;
+#[cfg(feature = "std")]
+mod param;
+#[cfg(feature = "std")]
+mod set;
+
+#[cfg(feature = "std")]
+pub use {
+    erased::{AnyParam, AnyTangent, AsParam, ParamValue},
+    grads::Grads,
+    guards::{Reading, Writing},
+    listed::{AsParams, Listed},
+    param::Param,
+    set::Params,
+};

@@ -1,0 +1,270 @@
+//! An ordered set of parameters.
+
+use core::fmt::{self, Debug, Display};
+use core::ops::Index;
+use core::slice;
+use std::collections::HashMap;
+use std::vec::{self, Vec};
+
+use super::erased::Change;
+use super::{AnyParam, AsParam, Grads};
+use crate::tangent::{ShapeError, fitting};
+
+/// `params![a, b, ..]` is the [`Params`] of these, each once. It borrows them, and sees through references and statics.
+///
+/// ```
+/// let (a, b) = (cotangent::Param::new(1.0), cotangent::Param::new(vec![2.0]));
+/// assert_eq!(cotangent::params![a, b, a].len(), 2);
+/// ```
+#[macro_export]
+macro_rules! params {
+    ($($param:expr),* $(,)?) => {
+        <$crate::Params as ::core::iter::FromIterator<$crate::AnyParam>>::from_iter([
+            $($crate::__private::AsParam::to_any_param(&$param)),*
+        ])
+    };
+}
+
+/// A set of [`Param`](crate::Param)s of any types, in the order in which they joined it. `==` compares that order too.
+///
+/// A method that takes a parameter takes a `Param`, an [`AnyParam`], or a pointer to either.
+///
+/// ```
+/// use cotangent::{Param, Params, params};
+///
+/// let (a, b, c) = (Param::new(1.0), Param::new(vec![2.0, 3.0]), Param::new(4.0));
+/// let mut set = Params::new();
+/// assert!(set.is_empty() && set.insert(&b) && set.insert(&a) && !set.insert(&b));
+/// assert!(set[0] == b && set.get(2).is_none() && set.same_set(&params![a, b]));
+/// assert_eq!(set.union(&params![c, a]), params![b, a, c]);
+/// assert_eq!((set.intersection(&params![a, c]), set.difference(&params![a, c])), (params![a], params![b]));
+/// assert!(set.remove(&b) && !set.contains(&b) && set.iter().eq([&a]));
+/// ```
+#[derive(Clone, Default)]
+pub struct Params {
+    order: Vec<AnyParam>,
+    /// By id.
+    positions: HashMap<usize, usize>,
+}
+
+impl Params {
+    /// The empty set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The number of parameters.
+    pub fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    /// Whether there is no parameter.
+    pub fn is_empty(&self) -> bool {
+        self.order.is_empty()
+    }
+
+    /// The parameters, in order.
+    pub fn iter(&self) -> slice::Iter<'_, AnyParam> {
+        self.order.iter()
+    }
+
+    /// The parameter at a position.
+    pub fn get(&self, position: usize) -> Option<&AnyParam> {
+        self.order.get(position)
+    }
+
+    pub(super) fn position(&self, param: &impl AsParam) -> Option<usize> {
+        self.positions.get(&param.param_id()).copied()
+    }
+
+    /// Whether this very parameter is in the set.
+    pub fn contains(&self, param: &impl AsParam) -> bool {
+        self.position(param).is_some()
+    }
+
+    /// Adds a parameter at the end, and tells whether it is new.
+    pub fn insert(&mut self, param: &impl AsParam) -> bool {
+        let is_new = !self.contains(param);
+        if is_new {
+            self.positions.insert(param.param_id(), self.len());
+            self.order.push(param.to_any_param());
+        }
+        is_new
+    }
+
+    /// Takes a parameter out, and tells whether it was there. The others keep their order.
+    pub fn remove(&mut self, param: &impl AsParam) -> bool {
+        let Some(removed) = self.positions.remove(&param.param_id()) else { return false };
+        self.order.remove(removed);
+        self.positions.values_mut().filter(|position| **position > removed).for_each(|position| *position -= 1);
+        true
+    }
+
+    /// These parameters, and then the new ones of `other`.
+    pub fn union(&self, other: &Params) -> Params {
+        self.iter().chain(other).collect()
+    }
+
+    /// Those of these parameters that are in `other`.
+    pub fn intersection(&self, other: &Params) -> Params {
+        self.iter().filter(|param| other.contains(param)).collect()
+    }
+
+    /// Those of these parameters that are not in `other`.
+    pub fn difference(&self, other: &Params) -> Params {
+        self.iter().filter(|param| !other.contains(param)).collect()
+    }
+
+    /// Whether both have the same parameters, in any order.
+    pub fn same_set(&self, other: &Params) -> bool {
+        self.len() == other.len() && self.iter().all(|param| other.contains(param))
+    }
+
+    /// The floats of all the values, in order.
+    ///
+    /// ```
+    /// let (a, b) = (cotangent::Param::new(1.0), cotangent::Param::new([2.0, 3.0]));
+    /// assert_eq!(cotangent::params![a, b].to_flat(), [1.0, 2.0, 3.0]);
+    /// ```
+    pub fn to_flat(&self) -> Vec<f64> {
+        self.iter().flat_map(AnyParam::to_flat).collect()
+    }
+
+    /// Undoes [`to_flat`](Self::to_flat).
+    ///
+    /// # Errors
+    ///
+    /// If there are too many or too few floats, or a value's constructor refuses its own. Then nothing changes.
+    ///
+    /// ```
+    /// let (a, b) = (cotangent::Param::new(1.0), cotangent::Param::new([2.0, 3.0]));
+    /// cotangent::params![a, b].copy_from_flat(&[4.0, 5.0, 6.0]).unwrap();
+    /// assert_eq!((*a.read(), *b.read()), (4.0, [5.0, 6.0]));
+    /// ```
+    pub fn copy_from_flat(&self, floats: &[f64]) -> Result<(), ShapeError> {
+        let pieces = cut("params", floats, self.iter().map(|param| param.0.peek().len()).collect())?;
+        self.change(pieces.map(|piece| Some(Change::CopyFrom(piece))))
+    }
+
+    /// Adds to each parameter its entry of `step`, if it has one.
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_move_by`](Self::try_move_by) fails.
+    ///
+    /// ```
+    /// let w = cotangent::Param::new(3.0);
+    /// let set = cotangent::params![w];
+    /// set.move_by(&(cotangent::gradient!(|| *w.read() * *w.read(), &set) * -0.5));
+    /// assert_eq!(*w.read(), 0.0);
+    /// ```
+    #[track_caller]
+    pub fn move_by(&self, step: &Grads) {
+        fitting(self.try_move_by(step));
+    }
+
+    /// Like [`move_by`](Self::move_by).
+    ///
+    /// # Errors
+    ///
+    /// If an entry does not have its parameter's shape, or a constructor refuses the result. Then nothing changes.
+    ///
+    /// ```
+    /// let w = cotangent::Param::new(vec![3.0]);
+    /// let set = cotangent::params![w];
+    /// let grads = cotangent::gradient!(|| w.read()[0], &set);
+    /// w.write().push(4.0);
+    /// assert!(set.try_move_by(&grads).is_err());
+    /// ```
+    pub fn try_move_by(&self, step: &Grads) -> Result<(), ShapeError> {
+        self.change(self.iter().map(|param| step.entry(param).map(Change::MoveBy)))
+    }
+
+    /// Makes all the changes or none. Every thread takes its turns in the order of the ids, so no two wait for each other.
+    fn change<'a>(&self, changes: impl Iterator<Item = Option<Change<'a>>>) -> Result<(), ShapeError> {
+        let mut changes: Vec<_> = changes.enumerate().filter_map(|(at, change)| Some((at, change?))).collect();
+        changes.sort_unstable_by_key(|&(at, _)| self[at].param_id());
+        let prepare = |(at, change): (usize, _)| {
+            self[at].0.prepare(change).map_err(|error| error.within(format_args!("params[{at}]")))
+        };
+        changes.into_iter().map(prepare).collect::<Result<Vec<_>, _>>()?.into_iter().for_each(|store| store());
+        Ok(())
+    }
+}
+
+/// `floats` in pieces of these lengths, which must use them up.
+pub(super) fn cut<'a>(
+    owner: &str,
+    mut floats: &'a [f64],
+    lengths: Vec<usize>,
+) -> Result<impl Iterator<Item = &'a [f64]> + use<'a>, ShapeError> {
+    let expected: usize = lengths.iter().sum();
+    if expected != floats.len() {
+        return Err(ShapeError::flat_lengths(expected, floats.len()).within(owner));
+    }
+    Ok(lengths.into_iter().filter_map(move |length| floats.split_off(..length)))
+}
+
+impl PartialEq for Params {
+    fn eq(&self, other: &Self) -> bool {
+        self.order == other.order
+    }
+}
+
+impl Eq for Params {}
+
+impl Index<usize> for Params {
+    type Output = AnyParam;
+
+    #[track_caller]
+    fn index(&self, position: usize) -> &AnyParam {
+        &self.order[position]
+    }
+}
+
+impl<P: AsParam> Extend<P> for Params {
+    fn extend<I: IntoIterator<Item = P>>(&mut self, params: I) {
+        for param in params {
+            self.insert(&param);
+        }
+    }
+}
+
+impl<P: AsParam> FromIterator<P> for Params {
+    fn from_iter<I: IntoIterator<Item = P>>(params: I) -> Self {
+        let mut set = Params::new();
+        set.extend(params);
+        set
+    }
+}
+
+impl IntoIterator for Params {
+    type Item = AnyParam;
+    type IntoIter = vec::IntoIter<AnyParam>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.order.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Params {
+    type Item = &'a AnyParam;
+    type IntoIter = slice::Iter<'a, AnyParam>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl Debug for Params {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Params ")?;
+        formatter.debug_list().entries(self.iter().map(|param| param.0.peek())).finish()
+    }
+}
+
+impl Display for Params {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Debug::fmt(self, formatter)
+    }
+}
