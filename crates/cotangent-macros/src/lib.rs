@@ -65,6 +65,11 @@ pub fn derivative(input: TokenStream) -> TokenStream {
 }
 
 #[proc_macro]
+pub fn check_derivatives(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::Check, input.into()).into()
+}
+
+#[proc_macro]
 pub fn explain(input: TokenStream) -> TokenStream {
     cotangent_compiler::explain(input.into()).into()
 }

@@ -5,6 +5,8 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[cfg(feature = "std")]
+mod check;
 mod compiled;
 mod general;
 mod macros;
@@ -23,10 +25,17 @@ pub use macros::*;
 #[cfg(feature = "std")]
 pub use params::{AnyParam, AnyTangent, Grads, Param, ParamValue, Params, Reading, Writing};
 pub use tangent::{Differentiable, NoTangent, ShapeError, Tangent, TangentVector};
+#[cfg(feature = "std")]
+pub use {
+    check::{CheckReport, Hazard},
+    scalar::watch::HazardKind,
+};
 
 /// What generated code needs. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "std")]
+    pub use crate::check::steps as check;
     pub use crate::compiled::*;
     pub use crate::general::*;
     pub use crate::params::*;
@@ -64,6 +73,10 @@ struct Compiled;
 #[cfg(all(doctest, feature = "std"))]
 #[doc = include_str!("../../../docs/params.md")]
 struct ImplicitParameters;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/checking.md")]
+struct Checking;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

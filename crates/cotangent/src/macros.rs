@@ -157,6 +157,27 @@ pub use cotangent_macros::pushforward;
 /// assert_eq!([1.0, 2.0].map(derivative!(|t: f64| t.powi(3))), [3.0, 12.0]);
 /// ```
 pub use cotangent_macros::derivative;
+
+/// `check_derivatives!(f, a, b, ..)` compares the derivatives of `f(a, b, ..)` with finite differences.
+///
+/// It gives `Ok` or `Err` of a [`CheckReport`](crate::CheckReport), which names the worst entry, and the lines at which
+/// an active float met an equality, a kink or an infinite slope. `f` runs many times, on copies of the arguments. The
+/// final contents of a `&mut` argument count as outputs, and the argument itself is left as it was.
+///
+/// ```
+/// use cotangent::{check_derivatives, differentiable};
+///
+/// #[differentiable]
+/// fn sine(x: f64) -> f64 {
+///     if x == 0.0 { 0.0 } else { x.sin() }
+/// }
+///
+/// check_derivatives!(sine, 0.5).unwrap();
+/// assert!(check_derivatives!(sine, 0.0).is_err());
+/// ```
+#[cfg(feature = "std")]
+pub use cotangent_macros::check_derivatives;
+
 /// Tells how a function or a method is differentiated: by which tier, why, and with what code.
 ///
 /// It takes the path of something `#[differentiable]`, and gives an [`Explanation`].

@@ -1,5 +1,6 @@
 //! The macros that ask for a derivative.
 
+mod check;
 mod forward;
 mod invocation;
 mod model;
@@ -20,6 +21,7 @@ pub fn expand(kind: Kind, input: TokenStream) -> syn::Result<TokenStream> {
         Kind::Jvp => forward::jvp(&call),
         Kind::Pushforward => forward::pushforward(&call),
         Kind::Derivative => forward::derivative(&call),
+        Kind::Check => check::check(&call),
     })?;
     let check = call.surroundings.check();
     Ok(quote!({ #check #expansion }))

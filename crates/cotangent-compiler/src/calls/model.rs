@@ -18,6 +18,7 @@ pub enum Kind {
     Jvp,
     Pushforward,
     Derivative,
+    Check,
 }
 
 #[derive(Clone)]

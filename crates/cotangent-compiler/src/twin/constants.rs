@@ -223,11 +223,6 @@ impl Rewriter {
         )
     }
 
-    pub(super) fn lowered(&self, twin: impl ToTokens) -> TokenStream {
-        let (private, mode) = (private(), &self.mode);
-        quote!(#private::Lowering(#twin).in_mode::<#mode>().owned())
-    }
-
     /// The step of `Lift` that lends the twin of `root`, from wherever that can be kept.
     fn lending_step(&mut self, root: &Expr) -> Option<TokenStream> {
         let mode = self.mode.clone();

@@ -9,6 +9,7 @@ use super::Rewriter;
 use super::constants::{Quiet, Root, is_compound_assignment, unparenthesised, variable};
 use super::scope::Binding;
 use super::types::{float, last_name};
+use super::watching;
 use crate::syntax::names::{FLOATLESS_TYPES, is_capitalised};
 use crate::syntax::{generated, private_at};
 
@@ -99,8 +100,10 @@ impl Rewriter {
             }
             Expr::If(branch) => {
                 self.scoped(|this| {
+                    let notes = this.watch_condition(&mut branch.cond);
                     this.value(&mut branch.cond);
                     this.block(&mut branch.then_branch);
+                    branch.then_branch.stmts.splice(..0, notes.iter().map(|note| syn::parse_quote!(#note;)));
                 });
                 branch.else_branch.iter_mut().for_each(|(_, otherwise)| self.value(otherwise));
             }
@@ -207,6 +210,7 @@ impl Rewriter {
                     true => self.scrutinee(side),
                     false => self.value(side),
                 }
+                watching::keep_line(side, op);
             }
             return None;
         }
@@ -214,13 +218,18 @@ impl Rewriter {
         let sink = self.sink(left, right);
         self.assigned(left, right);
         self.written(left);
+        let operand = syn::Ident::new("__operand", watching::place_of(op));
         if let Some(sink) = sink {
             let right = sink.pass(&**right);
-            return Some(sink.around(quote!(match #right { __operand => #left #op __operand })));
+            return Some(sink.around(quote!(match #right { #operand => #left #op #operand })));
+        }
+        if borrows_nothing {
+            watching::keep_assigned_line(right, op);
+            return None;
         }
         // The right side goes first, as it does for a primitive. An overloaded `-=` would borrow `a` twice in
         // `a[i] -= a[j]`.
-        (!borrows_nothing).then(|| Expr::Verbatim(quote!((match #right { __operand => #left #op __operand }))))
+        Some(Expr::Verbatim(quote!((match #right { #operand => #left #op #operand }))))
     }
 
     fn cast(&mut self, cast: &mut ExprCast) -> Option<Expr> {
@@ -239,7 +248,7 @@ impl Rewriter {
             Type::Path(path) if FLOATLESS_TYPES.has(last_name(&path.path)) => {
                 self.plain_or_twin(operand);
                 if !is_literal {
-                    **operand = Expr::Verbatim(self.lowered(unparenthesised(operand)));
+                    **operand = Expr::Verbatim(self.truncated(unparenthesised(operand), cast.as_token.span));
                 }
                 None
             }
@@ -304,6 +313,7 @@ impl Rewriter {
         self.scrutinee(&mut choice.expr);
         let has_catch_all =
             choice.arms.last().is_some_and(|arm| matches!(arm.pat, Pat::Wild(_)) && arm.attrs.is_empty());
+        let watchers = self.watching_arms(&choice.arms);
         for arm in &mut choice.arms {
             arm.comma.get_or_insert_default();
             self.configured(&arm.attrs, |this| {
@@ -312,6 +322,9 @@ impl Rewriter {
                     this.value(&mut arm.body);
                 });
             });
+        }
+        for (position, arm) in watchers.into_iter().rev() {
+            choice.arms.insert(position, arm);
         }
         // The twin of an enum without fields has one more variant, which holds the mode and cannot be made.
         if !has_catch_all {

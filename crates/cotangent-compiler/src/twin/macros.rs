@@ -156,12 +156,16 @@ impl Rewriter {
             Ok((subject, pattern, guard))
         })?;
         self.scrutinee(&mut subject);
+        let watchers = self.watching_patterns(&pattern);
         self.scoped(|this| {
             this.pattern(&mut pattern, Binding::Part);
             guard.iter_mut().for_each(|guard| this.value(guard));
         });
         let guard = guard.iter();
-        call.tokens = quote!(#subject, #pattern #(if #guard)*);
+        call.tokens = match watchers.is_empty() {
+            true => quote!(#subject, #pattern #(if #guard)*),
+            false => quote!(match (#subject) { #(#watchers)* #pattern #(if #guard)* => true, _ => false }, true),
+        };
         Ok(())
     }
 

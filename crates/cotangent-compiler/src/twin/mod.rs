@@ -25,6 +25,7 @@ mod statics;
 mod traits;
 mod types;
 mod unit;
+mod watching;
 
 use std::collections::HashSet;
 

@@ -95,7 +95,7 @@ impl Rewriter {
                 }
                 // A module named like the primitive hides it, and cannot be imported to be asked.
                 let function = quote::format_ident!("__{name}");
-                quote!(#float::#function::<#mode>)
+                quote::quote_spanned!(name.span()=> #float::#function::<#mode>)
             }
             Named::Member(_) => {
                 let shaped = self.shaped(path, quote!());

@@ -36,7 +36,7 @@ fn names_float(constant: &syn::Path, scope: &Scope) -> bool {
         || constant.get_ident().is_some_and(|name| matches!(scope.declaration(name), Some(Declaration::Float)))
 }
 
-fn matches_floats(pattern: &Pat, scope: &Scope) -> bool {
+pub(super) fn matches_floats(pattern: &Pat, scope: &Scope) -> bool {
     match pattern {
         Pat::Lit(literal) => matches!(&literal.lit, Lit::Float(_)),
         Pat::Range(range) => range.start.iter().chain(&range.end).any(|bound| is_float(bound, scope)),

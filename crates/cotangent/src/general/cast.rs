@@ -1,5 +1,6 @@
 //! The twins of `as`. A cast between floats has slope 1, and any other is flat.
 
+use crate::scalar::watch::{self, watched};
 use crate::scalar::{Mode, Num, Plain, Real, constant};
 
 /// The source of `as f64` or `as f32`.
@@ -51,6 +52,7 @@ impl<F: Real, M: Mode> Source for Num<F, M> {
 
     #[inline(always)]
     fn plain(self) -> F {
+        watched!(M, watch::step("as", &[self]));
         self.value
     }
 }

@@ -90,11 +90,11 @@ impl Assign<String> for str {
 /// An argument, before it is known how it is passed. See Note [Probes].
 pub struct Argument<T>(pub T);
 
-pub struct Owned<T>(T);
-pub struct Shared<'a, T: ?Sized>(&'a T);
-pub struct Unique<'a, T: ?Sized>(&'a mut T);
+pub struct Owned<T>(pub(crate) T);
+pub struct Shared<'a, T: ?Sized>(pub(crate) &'a T);
+pub struct Unique<'a, T: ?Sized>(pub(crate) &'a mut T);
 /// An argument that reaches the function as it is.
-pub struct Inert<T>(Option<T>);
+pub struct Inert<T>(pub(crate) Option<T>);
 
 impl<'a, T: ?Sized> Argument<&'a T> {
     #[inline(always)]
@@ -228,7 +228,7 @@ impl<P: Passing> WithoutTwin<P::Original> for Constant<P> {
 }
 
 /// The twin of an argument, kept for the length of the call.
-pub struct Held<T: Twinned + ?Sized, M: Mode>(Option<T::Twin<M>>);
+pub struct Held<T: Twinned + ?Sized, M: Mode>(pub(crate) Option<T::Twin<M>>);
 
 #[inline]
 pub fn hold<T: Differentiable + ?Sized, M: Mode>(primal: &T, lifter: &mut impl Lifter<M>) -> Held<T, M> {

@@ -111,21 +111,27 @@ macro_rules! __delegated {
             [::core::error::Error] {}
             [::core::cmp::PartialEq] {
                 #[inline]
+                #[track_caller]
                 fn eq(&self, other: &Self) -> bool {
+                    $crate::__private::watch::compared::<$M, Self>("==", self, other);
                     $crate::__private::lower::<$M, Self>(self) == $crate::__private::lower::<$M, Self>(other)
                 }
             }
             [::core::cmp::Eq] {}
             [::core::cmp::PartialOrd] {
                 #[inline]
+                #[track_caller]
                 fn partial_cmp(&self, other: &Self) -> ::core::option::Option<::core::cmp::Ordering> {
+                    $crate::__private::watch::compared::<$M, Self>("partial_cmp", self, other);
                     let [a, b] = [self, other].map($crate::__private::lower::<$M, Self>);
                     ::core::cmp::PartialOrd::partial_cmp(&a, &b)
                 }
             }
             [::core::cmp::Ord] {
                 #[inline]
+                #[track_caller]
                 fn cmp(&self, other: &Self) -> ::core::cmp::Ordering {
+                    $crate::__private::watch::compared::<$M, Self>("cmp", self, other);
                     let [a, b] = [self, other].map($crate::__private::lower::<$M, Self>);
                     ::core::cmp::Ord::cmp(&a, &b)
                 }

@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 
 use super::lift::Hint;
+use crate::scalar::watch::{self, watched};
 use crate::scalar::{Mode, Num, Real};
 use crate::tangent::{Discard, Lower, Twinned};
 
@@ -51,12 +52,15 @@ impl<M: Mode, T: Lower<M>> Stop<M> for T {
     type Plain = T::Plain;
 
     #[inline(always)]
+    #[track_caller]
     fn stop(self) -> T::Plain {
+        watched!(M, watch::cut("stop_gradient", &self));
         lower(&self)
     }
 }
 
 #[inline(always)]
+#[track_caller]
 pub fn stop<M, T: Stop<M, Plain = P>, P>(twin: T) -> P {
     twin.stop()
 }
@@ -132,29 +136,46 @@ pub struct Lowered<T, M>(T, PhantomData<M>);
 
 impl<M: Mode, T: Lower<M>> Lowered<T, M> {
     #[inline(always)]
+    #[track_caller]
     pub fn owned(self) -> T::Plain {
-        self.0.lower(&mut Discard::default())
+        watched!(M, watch::cut("#[no_derivative]", &self.0));
+        self.returned()
+    }
+
+    /// For the operand of a cast to an integer.
+    #[inline(always)]
+    #[track_caller]
+    pub fn truncated(self) -> T::Plain {
+        watched!(M, watch::truncation(&self.0));
+        self.returned()
     }
 
     /// For what a call macro hands back, where no cut was asked for.
     #[inline(always)]
     pub fn returned(self) -> T::Plain {
-        self.owned()
+        self.0.lower(&mut Discard::default())
     }
 }
 
 impl<M: Mode, T: Lower<M> + ?Sized> Lowered<&T, M> {
     /// Something that derefs to the plain referent.
     #[inline]
+    #[track_caller]
     pub fn borrowed(self) -> Temporary<T::Plain> {
+        watched!(M, watch::cut("#[no_derivative]", self.0));
         Temporary(self.0.lower(&mut Discard::default()))
     }
 }
 
-pub trait Unlowered<T> {
+pub trait Unlowered<T>: Sized {
     fn owned(self) -> T;
     fn borrowed(self) -> T;
     fn returned(self) -> T;
+
+    #[inline(always)]
+    fn truncated(self) -> T {
+        self.owned()
+    }
 }
 
 impl<T, M: Mode> Unlowered<T> for Lowered<T, M> {

@@ -9,11 +9,13 @@ macro_rules! primitive {
     ($($twin:ident=$method:ident($($operand:ident)*))*) => {
         pub trait Primitive: Real {
             $(#[inline(always)]
+            #[track_caller]
             fn $twin<M: Mode>(x: Num<Self, M> $(, $operand: Num<Self, M>)*) -> Num<Self, M> {
                 x.$method($($operand),*)
             })*
 
             #[inline(always)]
+            #[track_caller]
             fn __powi<M: Mode>(x: Num<Self, M>, exponent: i32) -> Num<Self, M> {
                 x.powi(exponent)
             }

@@ -34,6 +34,7 @@ impl<M: Mode> Rev<M> {
 impl<M: Mode> Mode for Rev<M> {
     const CONSTANT: Self = Rev { outer: M::CONSTANT, slot: Slot::NONE };
     const IS_TAPED: bool = M::IS_PLAIN;
+    const WATCHER: Option<fn(crate::scalar::watch::Event)> = M::WATCHER;
 
     #[inline(always)]
     fn is_constant(self) -> bool {

@@ -40,6 +40,8 @@ pub trait Block: Sized {
 
 #[cold]
 fn missing(function: &str, mode: &str, option: &str) -> ! {
+    #[cfg(feature = "std")]
+    crate::check::decline_mode();
     panic!("the rule of `{function}` does not give {mode} mode; add `{option} = ..` to its `#[differentiable(..)]`")
 }
 

@@ -3,6 +3,7 @@
 use core::cmp::Ordering;
 use core::num::FpCategory;
 
+use super::watch::{self, watched};
 use super::{Mode, Num, Operation, Plain, Real, constant, partials};
 
 /// Applies the operation whose partials the table has under `$name`, and whose value is `$value`.
@@ -21,6 +22,7 @@ macro_rules! tabulated {
                 partials::$name($($operand,)* y)
             }
         }
+        watched!(M, watch::operation(stringify!($name), Tabulated, [$($operand),*]));
         M::apply(Tabulated, [$($operand),*])
     }};
 }
@@ -29,6 +31,7 @@ pub(super) use tabulated;
 macro_rules! differentiable {
     ($($name:ident($($operand:ident),*))*) => {$(
         #[inline(always)]
+        #[track_caller]
         pub fn $name(self $(, $operand: Self)*) -> Self {
             let x = self;
             tabulated!($name(x $(, $operand)*) = x.$name($($operand),*))
@@ -39,7 +42,9 @@ macro_rules! differentiable {
 macro_rules! flat {
     ($($name:ident($($operand:ident),*))*) => {$(
         #[inline(always)]
+        #[track_caller]
         pub fn $name(self $(, $operand: Self)*) -> Self {
+            watched!(M, watch::step(stringify!($name), &[self $(, $operand)*]));
             constant(self.value.$name($($operand.value),*))
         }
     )*};
@@ -48,7 +53,9 @@ macro_rules! flat {
 macro_rules! queries {
     ($($name:ident -> $Answer:ty),*) => {$(
         #[inline(always)]
+        #[track_caller]
         pub fn $name(self) -> $Answer {
+            watched!(M, watch::query(stringify!($name), self));
             self.value.$name()
         }
     )*};
@@ -73,6 +80,7 @@ impl<F: Real, M: Mode> Num<F, M> {
     }
 
     #[inline(always)]
+    #[track_caller]
     pub fn powi(self, exponent: i32) -> Self {
         #[derive(Clone, Copy)]
         struct Power(i32);
@@ -86,6 +94,7 @@ impl<F: Real, M: Mode> Num<F, M> {
                 partials::powi(x, self.0, y)
             }
         }
+        watched!(M, watch::operation("powi", Power(exponent), [self]));
         M::apply(Power(exponent), [self])
     }
 
@@ -95,7 +104,9 @@ impl<F: Real, M: Mode> Num<F, M> {
     }
 
     #[inline(always)]
+    #[track_caller]
     pub fn total_cmp(&self, other: &Self) -> Ordering {
+        watched!(M, watch::comparison("total_cmp", *self, *other));
         self.value.total_cmp(&other.value)
     }
 }

@@ -5,9 +5,11 @@ mod mode;
 mod operators;
 pub mod partials;
 mod real;
+pub mod watch;
 
 pub use mode::{Fwd, Mode, Operation, Plain};
 pub use real::Real;
+use watch::watched;
 
 /// A float of width `F` with whatever mode `M` carries to differentiate it.
 ///
@@ -35,6 +37,7 @@ pub const fn value<F: Real, M: Mode>(x: Num<F, M>) -> F {
 /// Changes the width as `as` does, with slope 1.
 #[inline(always)]
 pub fn convert<G: Real, F: Real, M: Mode>(x: Num<F, M>) -> Num<G, M> {
+    watched!(M, watch::conversion::<G, F, M>(x));
     Num { value: G::narrow(x.value.widen()), derivative: x.derivative }
 }
 

@@ -24,6 +24,9 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
     /// Whether this is reverse mode at first order, the one that compiled sweeps can stand in for.
     const IS_TAPED: bool = false;
 
+    /// Who is told of equalities, kinks and the like. See Note [Watching].
+    const WATCHER: Option<fn(super::watch::Event)> = None;
+
     fn is_constant(self) -> bool;
 
     /// `part`, of a number of the call `levels` further out, as a constant of the calls within. It is `None` unless this
@@ -104,6 +107,7 @@ impl<M: Mode, const LANES: usize> Fwd<M, LANES> {
 
 impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
     const CONSTANT: Self = Fwd { outer: M::CONSTANT, tangents: [constant(0.0); LANES] };
+    const WATCHER: Option<fn(super::watch::Event)> = M::WATCHER;
 
     #[inline(always)]
     fn is_constant(self) -> bool {

@@ -8,6 +8,7 @@ use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAss
 use core::str::FromStr;
 
 use super::methods::tabulated;
+use super::watch::{self, watched};
 use super::{Mode, Num, Operation, Real, constant, convert, partials};
 
 macro_rules! operator {
@@ -15,6 +16,7 @@ macro_rules! operator {
         impl<F: Real, M: Mode> $Op for Num<F, M> {
             type Output = Self;
             #[inline(always)]
+            #[track_caller]
             fn $op(self, $b: Self) -> Self {
                 let $a = self;
                 $result
@@ -46,6 +48,7 @@ macro_rules! operator {
         impl<$($width)* M: Mode> $Op<$B> for $A {
             type Output = Num<$F, M>;
             #[inline(always)]
+            #[track_caller]
             fn $op(self, $b: $B) -> Num<$F, M> {
                 let $a = self;
                 <Num<$F, M> as $Op>::$op($left, $right)
@@ -55,6 +58,7 @@ macro_rules! operator {
     (@assign $Op:ident $op:ident $Assign:ident $assign:ident $($B:ty),*) => {$(
         impl<F: Real, M: Mode> $Assign<$B> for Num<F, M> {
             #[inline(always)]
+            #[track_caller]
             fn $assign(&mut self, other: $B) {
                 *self = $Op::$op(*self, other);
             }
@@ -87,27 +91,30 @@ impl<F: Real, M: Mode> Neg for &Num<F, M> {
 macro_rules! comparisons {
     ($([$($width:tt)*] |$a:ident: $A:ty, $b:ident: $B:ty| $left:expr, $right:expr;)*) => {$(
         impl<$($width)* M: Mode> PartialEq<$B> for $A {
-            comparisons!(@methods $B, |$a, $b| $left, $right; eq -> bool);
+            comparisons!(@methods $B, |$a, $b| $left, $right; eq "==" -> bool, ne "!=" -> bool);
         }
         impl<$($width)* M: Mode> PartialOrd<$B> for $A {
             comparisons!(@methods $B, |$a, $b| $left, $right;
-                partial_cmp -> Option<Ordering>, lt -> bool, le -> bool, gt -> bool, ge -> bool);
+                partial_cmp "partial_cmp" -> Option<Ordering>, lt "<" -> bool, le "<=" -> bool, gt ">" -> bool, ge ">=" -> bool);
         }
     )*};
-    (@methods $B:ty, |$a:ident, $b:ident| $left:expr, $right:expr; $($name:ident -> $Answer:ty),*) => {$(
+    (@methods $B:ty, |$a:ident, $b:ident| $left:expr, $right:expr; $($name:ident $written:literal -> $Answer:ty),*) => {$(
         #[inline(always)]
+        #[track_caller]
         fn $name(&self, $b: &$B) -> $Answer {
             let $a = self;
-            $left.$name(&$right)
+            let (left, right): (Num<_, M>, Num<_, M>) = ($left, $right);
+            watched!(M, watch::comparison($written, left, right));
+            left.value.$name(&right.value)
         }
     )*};
 }
 
 comparisons! {
-    [F: Real,] |a: Num<F, M>, b: Num<F, M>| a.value, b.value;
-    [F: Real,] |a: Num<F, M>, b: F| a.value, *b;
-    [] |a: f64, b: Num<f64, M>| *a, b.value;
-    [] |a: f32, b: Num<f32, M>| *a, b.value;
+    [F: Real,] |a: Num<F, M>, b: Num<F, M>| *a, *b;
+    [F: Real,] |a: Num<F, M>, b: F| *a, constant(*b);
+    [] |a: f64, b: Num<f64, M>| constant(*a), *b;
+    [] |a: f32, b: Num<f32, M>| constant(*a), *b;
 }
 
 macro_rules! reductions {

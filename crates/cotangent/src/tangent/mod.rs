@@ -25,7 +25,8 @@ pub use twins::{
     is_imported,
 };
 pub use vector::TangentVector;
-use walk::{Excess, visit, walk};
+pub(crate) use walk::visit;
+use walk::{Excess, walk};
 pub use walk::{OnScalar, ScalarPath, Walk};
 
 use crate::scalar::Mode;

@@ -1,0 +1,131 @@
+//! The function under check, as a map from flat inputs to flat outputs.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::any::Any;
+use core::fmt::{self, Display};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use super::pass::{Pass, Way};
+use super::watch::{Log, logged};
+use crate::compiled::without_sweeps;
+use crate::general::local::local;
+
+/// A way to get a derivative.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Method {
+    Forward,
+    Tape,
+    /// The compiled function alone, or else a tape on which compiled callees are nodes.
+    Sweeps,
+}
+
+impl Display for Method {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Method::Forward => "forward mode",
+            Method::Tape => "reverse mode",
+            Method::Sweeps => "compiled sweeps",
+        })
+    }
+}
+
+pub(super) struct Run {
+    pub values: Vec<f64>,
+    pub derivatives: Vec<f64>,
+}
+
+pub(super) enum Stop {
+    /// A custom rule does not give the mode.
+    Declined,
+    Panic(String),
+}
+
+pub(super) type Attempt = Result<Run, Stop>;
+
+local! {
+    fn with_is_checking: bool = false;
+}
+
+/// Called before the panic for a mode that a rule does not give. In a check, it ends the run without a message.
+pub(crate) fn decline_mode() {
+    if with_is_checking(|is_checking| *is_checking) {
+        resume_unwind(Box::new(Stop::Declined));
+    }
+}
+
+pub(super) type Function<'f> = &'f mut dyn FnMut(&mut Pass<'_>);
+
+pub(super) struct Subject<'f> {
+    function: Function<'f>,
+    pub point: Vec<f64>,
+    pub values: Vec<f64>,
+    /// Whether an input or an output is an `f32`.
+    pub is_narrow: bool,
+}
+
+fn stop(panic: Box<dyn Any + Send>) -> Stop {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
+    if panic.is::<Stop>() { Stop::Declined } else { Stop::Panic(text.unwrap_or("no message").into()) }
+}
+
+impl<'f> Subject<'f> {
+    /// Panics where the plain function does.
+    pub fn new(function: Function<'f>) -> Self {
+        let mut pass = Pass::new(Way::Plain);
+        function(&mut pass);
+        let Pass { inputs, outputs, .. } = pass;
+        Subject {
+            function,
+            is_narrow: inputs.is_narrow || outputs.is_narrow,
+            point: inputs.values,
+            values: outputs.values,
+        }
+    }
+
+    /// The path of each input and of each output.
+    pub fn paths(&mut self) -> [Vec<String>; 2] {
+        let mut pass = Pass::new(Way::Plain);
+        pass.wants_paths = true;
+        (self.function)(&mut pass);
+        [pass.inputs.paths, pass.outputs.paths]
+    }
+
+    fn attempt(&mut self, way: Way, point: Option<&[f64]>, seeds: &[f64]) -> Attempt {
+        let mut pass = Pass::new(way);
+        (pass.point, pass.seeds) = (point.unwrap_or(&self.point), seeds);
+        let was_checking = with_is_checking(|is_checking| core::mem::replace(is_checking, true));
+        let ending = catch_unwind(AssertUnwindSafe(|| (self.function)(&mut pass)));
+        with_is_checking(|is_checking| *is_checking = was_checking);
+        ending.map_err(stop)?;
+        Ok(Run { values: pass.outputs.values, derivatives: pass.derivatives.values })
+    }
+
+    /// Nothing if the function panics there or gives another shape, which is taken for the edge of its domain.
+    pub fn values_at(&mut self, point: &[f64]) -> Option<Vec<f64>> {
+        let values = self.attempt(Way::Plain, Some(point), &[]).ok()?.values;
+        (values.len() == self.values.len()).then_some(values)
+    }
+
+    pub fn watch(&mut self) -> (Attempt, Log) {
+        logged(|| self.attempt(Way::Watched, None, &[]))
+    }
+
+    /// `seeds` is a direction for forward mode, and otherwise a cotangent.
+    pub fn derivative(&mut self, method: Method, seeds: &[f64]) -> Attempt {
+        match method {
+            Method::Forward => self.attempt(Way::Forward, None, seeds),
+            Method::Tape => {
+                let mut attempt = None;
+                without_sweeps(&mut || attempt = Some(self.attempt(Way::Reverse, None, seeds)));
+                attempt.expect("`without_sweeps` calls its closure")
+            }
+            Method::Sweeps => match self.attempt(Way::Direct, None, &[])? {
+                // It has one output, whose cotangent is 1.
+                direct if !direct.values.is_empty() => Ok(direct),
+                _ => self.attempt(Way::Reverse, None, seeds),
+            },
+        }
+    }
+}
