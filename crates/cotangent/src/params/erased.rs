@@ -75,7 +75,7 @@ impl<T: ParamValue> Erased for Param<T> {
     }
 
     fn read(&self) -> Vec<f64> {
-        T::to_flat(&Param::read(self))
+        Param::to_flat(self)
     }
 
     fn peek(&self) -> Vec<f64> {

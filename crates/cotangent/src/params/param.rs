@@ -5,6 +5,7 @@ use core::hash::{Hash, Hasher};
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread::{self, ThreadId};
+use std::vec::Vec;
 
 use super::frames::{self, Derivative};
 use super::{ParamValue, Reading, Writing};
@@ -123,6 +124,16 @@ impl<T: Differentiable + 'static> Param<T> {
     /// ```
     pub fn read(&self) -> Reading<T> {
         Reading { shared: self.0.clone(), version: self.0.current() }
+    }
+
+    /// The floats of the value. It hides [`Differentiable::to_flat`], to which a parameter has none.
+    ///
+    /// ```
+    /// assert_eq!(cotangent::Param::new((1.0, vec![2.0])).to_flat(), [1.0, 2.0]);
+    /// ```
+    #[track_caller]
+    pub fn to_flat(&self) -> Vec<f64> {
+        T::to_flat(&self.read())
     }
 
     /// Replaces the value. In differentiated code, later reads have the new value's derivative.

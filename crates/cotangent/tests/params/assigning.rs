@@ -160,3 +160,17 @@ fn a_second_change_on_one_thread_does_not_deadlock() {
     let _first = w.write();
     w.set(2.0);
 }
+
+#[test]
+fn set_takes_constants_and_copies() {
+    let (w, copy, data) = (Param::new(vec![1.0, 2.0]), Param::new(vec![0.0]), vec![3.0, 4.0]);
+    let grads = gradient!(
+        || {
+            copy.set(w.read().clone());
+            w.set(data.clone());
+            copy.read().iter().zip(w.read().iter()).map(|(a, b)| a * b).sum::<f64>()
+        },
+        &params![w]
+    );
+    assert_eq!(grads[&w], data);
+}

@@ -142,3 +142,14 @@ fn a_cut_does_not_cover_a_call_inside_it() {
     let w = Param::new(3.0);
     gradient!(|x: f64| x * inner(&w), 1.0);
 }
+
+#[test]
+#[should_panic(expected = "without `#[differentiable]` read a `Param`")]
+fn a_custom_rule_does_not_hide_a_read() {
+    static GAIN: std::sync::LazyLock<Param<f64>> = std::sync::LazyLock::new(|| Param::new(3.0));
+    #[differentiable(derivative = *GAIN.read())]
+    fn amplified(x: f64) -> f64 {
+        x * *GAIN.read()
+    }
+    gradient!(|| amplified(2.0), &params![GAIN]);
+}

@@ -174,3 +174,31 @@ fn a_pullback_outlives_a_change_of_shape() {
     let (first, second) = (back([1.0, 0.0]), back([0.0, 2.0]));
     assert_eq!((value, &first[&w], &second[&w]), ([6.0, 3.0], &vec![3.0, 2.0], &vec![0.0, 2.0]));
 }
+
+#[test]
+fn a_reading_stands_wherever_a_value_does() {
+    #[differentiable]
+    fn weighted(gain: &Param<f64>, pair: Option<&Param<[f64; 2]>>) -> f64 {
+        let Some(pair) = pair else { return 0.0 };
+        let [a, b] = *pair.read();
+        let gain = &*gain.read();
+        match *gain {
+            gain if gain > 0.0 && pair.read()[0] < b => gain * a * b,
+            _ => 0.0,
+        }
+    }
+    let (pair, terms) = (Param::new([2.0, 5.0]), vec![Param::new(1.0), Param::new(2.0)]);
+    assert_eq!(gradient!(|| weighted(&GAIN, Some(&pair)), &params![GAIN, pair]).to_flat(), [10.0, 15.0, 6.0]);
+    let set: Params = terms.iter().collect();
+    let grads = gradient!(
+        || {
+            let mut total = 0.0;
+            for term in &terms {
+                total += *term.read() * *term.read();
+            }
+            total + terms.iter().map(|term| *term.read()).sum::<f64>() + *Param::read(&terms[0])
+        },
+        &set
+    );
+    assert_eq!(grads.to_flat(), [4.0, 5.0]);
+}
