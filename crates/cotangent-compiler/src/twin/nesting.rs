@@ -108,6 +108,13 @@ impl VisitMut for Outermost<'_> {
     }
 }
 
+/// The same for a plain copy of a call's closure.
+pub fn as_outermost(body: &Expr) -> Expr {
+    let mut body = body.clone();
+    Outermost(&Scope::default()).visit_expr_mut(&mut body);
+    body
+}
+
 pub fn is_derivative_macro(path: &syn::Path, scope: &Scope) -> bool {
     scope.macro_named(last_name(path)).is_none() && DERIVATIVE_MACROS.has(last_name(&scope.in_full(path)))
 }

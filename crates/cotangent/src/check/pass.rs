@@ -4,9 +4,10 @@ use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 
 use super::arguments::Copier;
-use crate::general::{Directions, Dual, Recording, Rev, Taped};
+use crate::general::{Directions, Dual, Passing, Recording, Rev, Taped};
 use crate::scalar::{Mode, Num, Plain, Real, constant};
 use crate::tangent::{Cotangents, Differentiable, Lifter, Lower, Memo, Seeds, visit};
 
@@ -89,8 +90,23 @@ impl<M> Default for Outputs<M> {
     }
 }
 
+/// A plain result whose twin is a `T`. A refused result's type stays unknown, so no mode repeats the error.
+pub trait Returned<M, T> {
+    fn show(twin: &T, outputs: &mut Outputs<M>);
+}
+
+impl<P: Passing, M: Mode, T: Lower<M>> Returned<M, T> for P {
+    fn show(twin: &T, outputs: &mut Outputs<M>) {
+        outputs.take(twin);
+    }
+}
+
 impl<M: Mode> Outputs<M> {
-    pub fn take(&mut self, twin: &impl Lower<M>) {
+    pub fn result<P: Returned<M, T>, T>(&mut self, _: PhantomData<P>, twin: &T) {
+        P::show(twin, self);
+    }
+
+    pub(super) fn take(&mut self, twin: &impl Lower<M>) {
         twin.lower(&mut self.numbers);
     }
 }
@@ -133,15 +149,15 @@ impl<'a> Pass<'a> {
         }
     }
 
-    pub fn result(&mut self, value: &impl Differentiable) {
-        self.output("result", value);
+    pub fn result<P: Passing<Primal: Differentiable>>(&mut self, _: PhantomData<P>, value: &P) {
+        self.output("result", value.primal());
     }
 
     pub(super) fn written(&mut self, name: &str, value: &impl Differentiable) {
         self.output(&format!("final {name}"), value);
     }
 
-    fn output(&mut self, name: &str, value: &impl Differentiable) {
+    fn output(&mut self, name: &str, value: &(impl Differentiable + ?Sized)) {
         self.outputs.take(self.wants_paths.then_some(name), value);
     }
 

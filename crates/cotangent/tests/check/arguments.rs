@@ -60,6 +60,17 @@ fn constants_start_each_run_as_they_were_given() {
 }
 
 #[test]
+fn a_param_may_carry_a_derivative_on_the_way() {
+    let scratch = cotangent::Param::new(0.0);
+    #[differentiable]
+    fn through(scratch: &cotangent::Param<f64>, x: f64) -> f64 {
+        scratch.set(x * x);
+        scratch.read().abs() + x
+    }
+    assert_eq!(check_derivatives!(|x: f64| through(&scratch, x), 0.0).unwrap().hazards().len(), 1);
+}
+
+#[test]
 fn a_shared_value_moves_as_one() {
     let shared = Rc::new(2.0);
     let triple = (shared.clone(), shared, 5.0);
@@ -120,4 +131,32 @@ fn the_compiled_sweeps_are_checked_too() {
 fn a_check_of_nothing_fails() {
     assert_says(&check_derivatives!(|n: i32| f64::from(n), 3).unwrap_err(), &["no argument"]);
     assert_says(&check_derivatives!(|x: f64| (x > 0.0).then_some(x), -1.0).unwrap_err(), &["nothing to check"]);
+}
+
+#[test]
+fn methods_generics_and_fallible_results() -> Result<(), Box<dyn std::error::Error>> {
+    #[derive(Differentiable)]
+    enum Shape {
+        Disc(f64),
+        Box { sides: [f64; 2] },
+    }
+    #[differentiable]
+    impl Shape {
+        fn area(&self, scale: f64) -> Result<f64, String> {
+            match self {
+                _ if scale < 0.0 => Err("negative".into()),
+                Shape::Disc(radius) => Ok(scale * radius * radius),
+                Shape::Box { sides } => Ok(scale * sides[0] * sides[1]),
+            }
+        }
+    }
+    #[differentiable]
+    fn squares<const N: usize>(x: [f64; N], owned: Vec<f64>) -> [f64; N] {
+        x.map(|v| v * v * owned[0])
+    }
+    check_derivatives!(Shape::area, &Shape::Disc(2.0), 0.0)?;
+    check_derivatives!(Shape::area, &Shape::Box { sides: [1.0, 2.0] }, 3.0)?;
+    check_derivatives!(squares, [1.0, -2.0], vec![3.0])?;
+    check_derivatives!(f64::atan2, 1.0, -2.0)?;
+    Ok(())
 }

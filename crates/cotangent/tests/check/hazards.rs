@@ -179,3 +179,18 @@ fn a_cut_is_named() {
     assert_says(&report, &[&format!("hazards.rs:{}: `#[no_derivative]` drops", line!() - 1)]);
     assert_eq!(check_derivatives!(|x: f64| x * frozen(2.0), 3.0).unwrap().hazards(), []);
 }
+
+/// The first derivative of this softplus is right at 0, and the second is 0 where it should be ¼.
+#[test]
+fn a_kink_under_a_nested_derivative_is_named_once() {
+    let first = line!();
+    #[differentiable]
+    fn softplus(x: f64) -> f64 {
+        let tail = (-x.abs()).exp().ln_1p(); // here abs 1
+        x.max(0.0) + tail // here max 1
+    }
+    check_derivatives!(|x: f64| cotangent::gradient!(softplus, x), 0.3).unwrap();
+    let checked = check_derivatives!(|x: f64| cotangent::derivative!(softplus, x), 0.0);
+    assert_says(checked.as_ref().unwrap_err(), &["finite differences  0.25 "]);
+    assert_marked(first, checked, HazardKind::Kink);
+}
