@@ -6,7 +6,7 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::{FnArg, Item, LitInt, Path, ReturnType, Signature, Type, braced, bracketed, parenthesized, parse_quote};
 
 use super::candidates::candidates;
-use super::{bridge, handles};
+use super::{bridge, handles, rules};
 use crate::syntax::names::FLOATS;
 use crate::syntax::{Key, Options, mentions, private};
 use crate::twin::{Member, Rewriter, is_nameable};
@@ -60,7 +60,7 @@ pub fn link(input: TokenStream) -> TokenStream {
 }
 
 fn unit_of(members: &[Member]) -> Unit {
-    Unit::new(&members.iter().map(|member| member.item.clone()).collect::<Vec<_>>())
+    Unit::new(&members.iter().map(rules::without_ruled_bodies).collect::<Vec<_>>())
 }
 
 fn each<T>(input: ParseStream, parse: fn(ParseStream) -> syn::Result<T>) -> syn::Result<Vec<T>> {

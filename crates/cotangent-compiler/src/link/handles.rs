@@ -19,8 +19,14 @@ use crate::unit::{Decline, Unit};
 
 pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStream {
     let (private, candidates) = (private(), candidates(members));
-    let lower::Lowered { module, items, audits } = lower::lower(unit, answers);
-    let outcomes: Vec<Result<&Compiled, Decline>> = candidates.iter().map(|each| outcome(each, &items)).collect();
+    let lower::Lowered { module, items, audits, rules } = lower::lower(unit, answers);
+    let (rules, unusable) = super::rules::handles(members, &rules);
+    let with_usable_rules = |compiled| {
+        let decline = foreign(&module, compiled).into_iter().find_map(|callee| unusable.get(&callee.key));
+        decline.map_or(Ok(compiled), |decline| Err(decline.clone()))
+    };
+    let outcomes: Vec<Result<&Compiled, Decline>> =
+        candidates.iter().map(|each| outcome(each, &items).and_then(with_usable_rules)).collect();
     let roots: Vec<usize> = outcomes.iter().flatten().map(|compiled| compiled.index).collect();
     let compilation = Compilation::new(module, &roots);
 
@@ -53,6 +59,7 @@ pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStrea
             }
             impl __sweeps::Outside { #(#constants)* }
             #audits
+            #rules
             #outside
         };
     }
@@ -77,6 +84,14 @@ fn outcome<'i>(candidate: &Candidate, items: &'i [LoweredItem]) -> Result<&'i Co
         (Some(item), None) => item.outcome.as_ref().map_err(Decline::clone),
         _ => Err(Decline::new(name.span(), "it is not the only function of its name")),
     }
+}
+
+/// The rules, and the functions of other units, that a function reaches.
+fn foreign<'m>(module: &'m ir::Module, compiled: &Compiled) -> Vec<&'m ir::Foreign> {
+    let reached = reachable(module, &[compiled.index]).into_iter();
+    reached
+        .filter_map(|callee| if let Callee::Foreign(index) = callee { Some(&module.foreign[index]) } else { None })
+        .collect()
 }
 
 /// Reads a constant from outside the unit. The audit makes sure that it has the type.
@@ -106,14 +121,8 @@ impl Handle<'_> {
         self.candidate.signature.ident.unraw().to_string()
     }
 
-    /// The functions of other units that it reaches.
     fn foreign(&self) -> Vec<&ir::Foreign> {
-        let module = &self.compilation.lowered;
-        let roots: Vec<usize> = self.outcome.iter().map(|(compiled, _)| compiled.index).collect();
-        let reached = reachable(module, &roots).into_iter();
-        reached
-            .filter_map(|callee| if let Callee::Foreign(index) = callee { Some(&module.foreign[index]) } else { None })
-            .collect()
+        self.outcome.iter().flat_map(|(compiled, _)| foreign(&self.compilation.lowered, compiled)).collect()
     }
 
     /// What stands in the module of sweeps.

@@ -5,6 +5,7 @@
 //! known. See Note [Asking for signatures] in the run-time crate.
 
 mod candidates;
+mod cells;
 mod chain;
 mod compile;
 mod crossing;
@@ -14,6 +15,7 @@ mod entry;
 mod explain;
 mod handles;
 mod join;
+mod rules;
 mod shapes;
 
 pub use candidates::method_key;

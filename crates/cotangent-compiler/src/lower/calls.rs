@@ -12,10 +12,10 @@ use super::place::Place;
 use super::scalars::Leaf;
 use super::slots::Origin;
 use super::{Binding, Frame, Instance, Interface, Locals, Lowering};
-use crate::ir::{Callee, Op, Sweep};
+use crate::ir::{Callee, Foreign, Op, Sweep};
 use crate::types::tree::{Capture, ClosureKind, Expr, Kind, LocalId, Pattern};
 use crate::types::{Head, Ty};
-use crate::unit::{FunctionId, is_no_derivative};
+use crate::unit::{FunctionId, identifier, is_no_derivative};
 
 /// A function's closures run in frames of it, so a few of those around a call of it are not yet recursion.
 const NESTED_INLININGS: usize = 8;
@@ -60,8 +60,10 @@ impl Lowering<'_, '_> {
             Head::Foreign(index) => {
                 let signature = self.types.foreign_signature(index)?;
                 let interface = self.shared.interface(&signature.parameters, &signature.result, span)?;
-                self.shared.foreign.insert(index, interface.signature.clone());
-                self.emit_call(Callee::Foreign(index), &interface, arguments)
+                let Some((key, written)) = &self.types.callees[index] else {
+                    return refuse(span, "the callee is not `#[differentiable]`");
+                };
+                self.call_foreign(index, (*key, identifier(&written.ident)), &interface, arguments)
             }
             Head::Constructor(id, variant) => {
                 let layout = self.shared.layouts.of(&Ty::new(Head::Adt(id), function.arguments()), span)?;
@@ -94,6 +96,26 @@ impl Lowering<'_, '_> {
         })
     }
 
+    fn call_foreign(
+        &mut self,
+        index: usize,
+        (key, name): (u64, String),
+        interface: &Interface,
+        arguments: Vec<Vec<Leaf>>,
+    ) -> Flow {
+        self.shared.foreign.insert(index, Foreign { name, key, signature: interface.signature.clone() });
+        self.emit_call(Callee::Foreign(index), interface, arguments)
+    }
+
+    /// See Note [Rules in sweeps].
+    fn call_rule(&mut self, key: u64, instance: &Instance, arguments: Vec<Vec<Leaf>>, span: Span) -> Flow {
+        let interface = self.shared.interface(&instance.parameters, &instance.result, span)?;
+        let (index, name) = (self.types.callees.len() + instance.function.0, self.unit[instance.function].name());
+        let value = self.call_foreign(index, (key, format!("{name}_rule")), &interface, arguments);
+        self.shared.rules.insert(key, interface);
+        value
+    }
+
     fn emit_call(&mut self, callee: Callee, interface: &Interface, arguments: Vec<Vec<Leaf>>) -> Flow {
         let (mut operands, mut lent) = (Vec::new(), Vec::new());
         for (parameter, argument) in interface.parameters.iter().zip(arguments) {
@@ -119,6 +141,9 @@ impl Lowering<'_, '_> {
     pub(super) fn inline(&mut self, instance: &Rc<Instance>, mut arguments: Vec<Vec<Leaf>>, span: Span) -> Flow {
         if instance.is_written {
             self.inlined.insert(instance.function);
+        }
+        if let Some(key) = self.unit[instance.function].rule() {
+            return self.call_rule(key, instance, arguments, span);
         }
         let inputs = self.unit[instance.function].signature.inputs.iter();
         for ((input, argument), ty) in inputs.zip(&mut arguments).zip(&instance.parameters) {

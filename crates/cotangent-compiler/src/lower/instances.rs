@@ -30,7 +30,7 @@ pub(super) struct Instance {
 }
 
 /// How a function is called.
-pub(super) struct Interface {
+pub struct Interface {
     pub parameters: Vec<Parameter>,
     pub result: Rc<Layout>,
     pub signature: ir::Signature,
@@ -43,8 +43,9 @@ pub(super) struct Shared<'a> {
     by_function: HashMap<(FunctionId, Vec<Ty>), usize>,
     /// The same, by the function that a call names.
     dispatched: HashMap<(FunctionId, Vec<Ty>), usize>,
-    /// By position among the outside callees.
-    pub foreign: BTreeMap<usize, ir::Signature>,
+    /// By position among the outside callees, which the unit's rules follow.
+    pub foreign: BTreeMap<usize, ir::Foreign>,
+    pub rules: BTreeMap<u64, Interface>,
 }
 
 impl<'a> Shared<'a> {
@@ -57,6 +58,7 @@ impl<'a> Shared<'a> {
             by_function,
             dispatched,
             foreign: BTreeMap::new(),
+            rules: BTreeMap::new(),
         }
     }
 

@@ -26,15 +26,16 @@ use std::rc::Rc;
 use proc_macro2::TokenStream;
 
 use function::{Binding, Draft, Frame, Locals, Lowering};
-use instances::{Instance, Interface, Shared};
+pub use instances::Interface;
+use instances::{Instance, Shared};
 pub use layout::{Field, Layout, SMALL_ARRAY, Shape, Variant};
 pub use signature::Parameter;
 
 use crate::audit;
-use crate::ir::{Callee, Foreign, Module, Op, Signature};
+use crate::ir::{Callee, Module, Op, Signature};
 use crate::types::Types;
 pub use crate::unit::Decline;
-use crate::unit::{FunctionId, Owner, ScopeId, Sure, Unit, decline, identifier};
+use crate::unit::{FunctionId, Owner, ScopeId, Sure, Unit, decline};
 
 pub struct Lowered {
     /// The compiled items, and the functions that they call. Names are identifiers, but need not be unique.
@@ -44,6 +45,8 @@ pub struct Lowered {
     pub items: Vec<LoweredItem>,
     /// The constants that the items' audits name. They must stand beside the unit's items as the user wrote them.
     pub audits: TokenStream,
+    /// How the rules among the module's foreign functions are called, by their keys.
+    pub rules: BTreeMap<u64, Interface>,
 }
 
 pub struct LoweredItem {
@@ -90,7 +93,8 @@ pub fn lower(unit: &Unit, callees: &[Option<(u64, syn::Signature)>]) -> Lowered 
         LoweredItem { name: unit[id].name(), self_type, signature: unit[id].signature.clone(), outcome }
     };
     let audits = audit::constants(&types, &written(&kept), &shared.layouts.types());
-    Lowered { module: link(&shared, &drafts, &positions), items: items.into_iter().map(item).collect(), audits }
+    let module = link(&shared, &drafts, &positions);
+    Lowered { module, items: items.into_iter().map(item).collect(), audits, rules: shared.rules }
 }
 
 /// How a caller in another unit calls functions with these signatures, where it can.
@@ -174,10 +178,6 @@ fn link(shared: &Shared, drafts: &BTreeMap<usize, Draft>, positions: &BTreeMap<u
         });
         module.functions.push(function);
     }
-    let foreign = |position: &usize| {
-        let (key, written) = shared.types.callees[*position].as_ref()?;
-        Some(Foreign { name: identifier(&written.ident), key: *key, signature: shared.foreign[position].clone() })
-    };
-    module.foreign = outside.iter().filter_map(foreign).collect();
+    module.foreign = outside.iter().map(|position| shared.foreign[position].clone()).collect();
     module
 }

@@ -3,7 +3,8 @@
 //! Whenever they have filled a batch of memory, it reverses them with a cotangent of 1 and forgets them. The shadows are
 //! all zero during a forward sweep, so they are free to collect the result, which moves to the tape when the loop
 //! ends. The reverse sweep scales it by the total's real cotangent, and reverses the iterations after the last batch as
-//! usual. A short sum never fills a batch, and pays one comparison for each iteration.
+//! usual. A short sum never fills a batch, and pays one comparison for each iteration. A sum that meets a pullback rule
+//! fills no more of them, since the rule may be nonlinear.
 
 use std::mem;
 

@@ -215,7 +215,7 @@ impl Parameter {
     }
 
     /// What the function takes, given the place that holds an input.
-    pub(super) fn lend(&self, held: impl ToTokens) -> TokenStream {
+    pub fn lend(&self, held: impl ToTokens) -> TokenStream {
         match self.passing {
             Passing::Owned => quote!(#held),
             Passing::Shared => quote!(&#held),

@@ -7,7 +7,11 @@ use syn::{Attribute, Meta, Token};
 
 use super::Decline;
 
+/// The attribute that gives the key of a function's rule. See Note [Rules in sweeps].
+pub(crate) const RULE_KEY: &str = "cotangent_rule";
+
 const INERT: &[&str] = &[
+    RULE_KEY,
     "allow",
     "cold",
     "default",
@@ -57,7 +61,7 @@ pub(super) fn unsure_of(attributes: &[Attribute]) -> Option<Decline> {
         let reason = match last_name(attribute.path()).as_str() {
             name if INERT.contains(&name) => return None,
             "differentiable" if listed(attribute).is_some_and(|options| options.iter().all(keeps_body)) => return None,
-            "differentiable" => "its attribute gives it a rule of its own".to_owned(),
+            "differentiable" => "it has a rule of its own, and is generic or inside a function".to_owned(),
             name => format!("the attribute `{name}` may change what the code means"),
         };
         Some(Decline::new(attribute.span(), reason))

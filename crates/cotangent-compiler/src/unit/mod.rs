@@ -16,7 +16,7 @@ use std::rc::Rc;
 use proc_macro2::Span;
 use syn::spanned::Spanned;
 
-pub(crate) use attributes::is_no_derivative;
+pub(crate) use attributes::{RULE_KEY, is_no_derivative};
 pub(crate) use names::{Assumption, Meaning, Namespace, Resolution, identifier, primitive};
 
 /// Why the compiled tier leaves a function to the general one.
@@ -207,6 +207,15 @@ impl Unit {
 impl Function {
     pub fn name(&self) -> String {
         identifier(&self.signature.ident)
+    }
+
+    /// The key of the sweeps that stand for its body, if it has a rule.
+    pub fn rule(&self) -> Option<u64> {
+        let attribute = self.attributes.iter().find(|attribute| attribute.path().is_ident(RULE_KEY))?;
+        match &attribute.meta.require_name_value().ok()?.value {
+            syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(key), .. }) => key.base10_parse().ok(),
+            _ => None,
+        }
     }
 
     pub fn has_attribute(&self, name: &str) -> bool {

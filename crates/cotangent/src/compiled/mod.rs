@@ -7,6 +7,7 @@ mod explain;
 mod lanes;
 mod link;
 mod roots;
+mod rules;
 mod workspace;
 
 pub use boundary::take_direct_run;
@@ -20,6 +21,7 @@ pub mod bridge {
         Argument, Fields, Given, Intake, Join, Offer, Outlet, Returned, Shape, Wanted, gradient,
     };
     pub use super::link::{absent, callee, constant_as};
+    pub use super::rules::{Passage, reverse_block, reverse_operation};
 
     /// The fall-backs for types that cannot cross, without their names.
     pub mod probes {

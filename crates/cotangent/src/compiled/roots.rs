@@ -1,6 +1,8 @@
 //! Where the cells of a shared slice are. Sweeps are generic over that, so constants cost no copy and no shadow.
 
-use super::arrays::{Borrowed, Nowhere, Sink, Source};
+use alloc::borrow::Cow;
+
+use super::arrays::{Borrowed, Nowhere, Sink, Source, Window};
 use super::workspace::Floats;
 use crate::scalar::{Mode, Real};
 
@@ -11,6 +13,11 @@ pub trait Root<F: Real>: Copy {
 
     /// The position in the heap of a cell with the same contents and, if it has one, the same shadow.
     fn own<M: Mode>(self, floats: &mut Floats<F, M>, position: usize) -> usize;
+
+    /// The values of some cells, without their derivatives.
+    fn plain<'r, M: Mode>(self, floats: &Floats<F, M>, start: usize, count: usize) -> Cow<'r, [F]>
+    where
+        Self: 'r;
 }
 
 #[derive(Clone, Copy)]
@@ -31,6 +38,10 @@ impl<F: Real> Root<F> for Heap {
     fn own<M: Mode>(self, _: &mut Floats<F, M>, position: usize) -> usize {
         position
     }
+
+    fn plain<'r, M: Mode>(self, floats: &Floats<F, M>, start: usize, count: usize) -> Cow<'r, [F]> {
+        floats.values().window(start, count).iter().map(|cell| cell.get().value).collect()
+    }
 }
 
 impl<F: Real> Root<F> for Borrowed<'_, F> {
@@ -46,5 +57,12 @@ impl<F: Real> Root<F> for Borrowed<'_, F> {
 
     fn own<M: Mode>(self, floats: &mut Floats<F, M>, position: usize) -> usize {
         floats.copy_of(self.0).wrapping_add(position)
+    }
+
+    fn plain<'r, M: Mode>(self, _: &Floats<F, M>, start: usize, count: usize) -> Cow<'r, [F]>
+    where
+        Self: 'r,
+    {
+        Cow::Borrowed(self.0.window(start, count))
     }
 }

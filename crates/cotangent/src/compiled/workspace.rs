@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 use core::ops::Range;
 
+use super::rules::Pending;
 use crate::scalar::{Mode, Num, Real, constant, convert, times};
 
 /// How many cells the iterations of a sum may take before they are reversed. A batch stays in the first-level cache.
@@ -17,6 +18,8 @@ pub struct Workspace<M: Mode> {
     pub word: Words,
     /// The sums that are running, innermost last.
     sums: Vec<Sum>,
+    /// The calls of pullback rules. The tape has their positions.
+    pub(super) rules: Vec<Pending<M>>,
 }
 
 pub struct Floats<F: Real, M: Mode> {
@@ -212,7 +215,7 @@ impl<M: Mode> Default for Workspace<M> {
 impl<M: Mode> Workspace<M> {
     pub const fn new() -> Self {
         let word = Words { values: Stack::new(0), tape: Stack::new(0) };
-        Self { f64: Floats::new(), f32: Floats::new(), word, sums: Vec::new() }
+        Self { f64: Floats::new(), f32: Floats::new(), word, sums: Vec::new(), rules: Vec::new() }
     }
 
     /// Makes it ready for a new gradient, whatever became of the last one.
@@ -222,6 +225,29 @@ impl<M: Mode> Workspace<M> {
         self.word.values.forget(0);
         self.word.tape.forget(0);
         self.sums.clear();
+        self.rules.clear();
+    }
+
+    /// Gives the start of the new cells in each heap.
+    #[inline]
+    pub(super) fn allocate(&mut self, [f64s, f32s, words]: [usize; 3]) -> [usize; 3] {
+        [self.f64.allocate(f64s), self.f32.allocate(f32s), self.word.allocate(words)]
+    }
+
+    /// Frees the cells above these heights.
+    #[inline]
+    pub(super) fn free(&mut self, [f64s, f32s, words]: [usize; 3]) {
+        self.f64.forget(f64s);
+        self.f32.forget(f32s);
+        self.word.values.forget(words);
+    }
+
+    /// A pullback may be nonlinear, so it must wait for its real cotangent: no sum around it fills another batch. Only
+    /// the run can tell, since the rule may be behind a call into another unit.
+    pub(super) fn keep(&mut self, call: Pending<M>) {
+        self.sums.iter_mut().for_each(|sum| sum.limit = usize::MAX);
+        self.word.tape.save([self.rules.len() as u64]);
+        self.rules.push(call);
     }
 
     #[inline(always)]
@@ -275,9 +301,7 @@ impl<M: Mode> Workspace<M> {
     /// The batch has been reversed, which took it off the tape.
     pub fn forget_batch(&mut self) {
         let sum = self.sums.pop().expect("a sum is running");
-        self.f64.forget(sum.floors[0]);
-        self.f32.forget(sum.floors[1]);
-        self.word.values.forget(sum.floors[2]);
+        self.free(sum.floors);
         self.sums.push(Sum { limit: self.used() + BATCH, has_shadows: true, ..sum });
     }
 

@@ -1,6 +1,7 @@
 //! Custom rules, as a user meets them. Generated code must raise no warning here.
 #![forbid(unused)]
 
+mod compiled;
 mod derivatives;
 mod linear;
 mod methods;

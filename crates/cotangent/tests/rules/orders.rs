@@ -6,7 +6,7 @@ use cotangent::{derivative, differentiable, gradient};
 use crate::linear::dot;
 
 #[differentiable(pullback = last_cubed_pullback, pushforward = last_cubed_pushforward)]
-fn last_cubed(unused: &[f64], x: f64) -> f64 {
+pub fn last_cubed(unused: &[f64], x: f64) -> f64 {
     f64::from_bits(x.to_bits()).powi(3) + 0.0 * unused[0]
 }
 

@@ -1,5 +1,6 @@
 //! The gradient of a compiled function, with no tape.
 
+use alloc::boxed::Box;
 use core::slice;
 
 use super::exchange::{Exchange, Run, is_wide};
@@ -9,8 +10,17 @@ use crate::scalar::{Real, constant, value};
 use crate::tangent::Cotangents;
 
 local! {
-    /// Sweeps run none of the user's code, so one is enough.
-    fn with_warm_exchange: Exchange = Exchange::new();
+    fn with_spare_exchange: Option<Box<Exchange>> = None;
+}
+
+/// The exchange is taken out while it is in use, because a custom rule may take a gradient of its own.
+#[inline(always)]
+fn with_warm_exchange<T>(action: impl FnOnce(&mut Exchange) -> T) -> T {
+    let mut exchange = with_spare_exchange(Option::take).unwrap_or_default();
+    let result = action(&mut exchange);
+    exchange.workspace.rules.clear();
+    with_spare_exchange(|spare| *spare = Some(exchange));
+    result
 }
 
 /// Runs both sweeps, and lets `collect` take the value and the inputs' cotangents. Runs nothing if it gives `None`.

@@ -75,19 +75,14 @@ impl Record {
 }
 
 impl Exchange {
-    pub(super) const fn new() -> Self {
-        Self { workspace: Workspace::new(), runs: Vec::new(), slots: Vec::new() }
-    }
-
     pub(super) fn clear(&mut self) {
         self.workspace.clear();
         self.runs.clear();
     }
 
     #[inline]
-    pub fn allocate(&mut self, [f64s, f32s, words]: Cells) -> Record {
-        let Workspace { f64, f32, word, .. } = &mut self.workspace;
-        Record([f64.allocate(f64s), f32.allocate(f32s), word.allocate(words)])
+    pub fn allocate(&mut self, cells: Cells) -> Record {
+        Record(self.workspace.allocate(cells))
     }
 
     #[inline]
