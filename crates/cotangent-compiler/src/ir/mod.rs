@@ -30,6 +30,8 @@ pub struct Foreign {
     pub name: String,
     pub key: u64,
     pub signature: Signature,
+    /// For each parameter, whether it is part of a `#[no_derivative]` one, whose shadows the function leaves alone.
+    pub cuts: Vec<bool>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

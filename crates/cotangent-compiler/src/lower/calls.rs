@@ -63,7 +63,7 @@ impl Lowering<'_, '_> {
                 let Some((key, written)) = &self.types.callees[index] else {
                     return refuse(span, "the callee is not `#[differentiable]`");
                 };
-                self.call_foreign(index, (*key, identifier(&written.ident)), &interface, arguments)
+                self.call_foreign(index, (*key, written), &interface, arguments)
             }
             Head::Constructor(id, variant) => {
                 let layout = self.shared.layouts.of(&Ty::new(Head::Adt(id), function.arguments()), span)?;
@@ -99,19 +99,23 @@ impl Lowering<'_, '_> {
     fn call_foreign(
         &mut self,
         index: usize,
-        (key, name): (u64, String),
+        (key, written): (u64, &syn::Signature),
         interface: &Interface,
         arguments: Vec<Vec<Leaf>>,
     ) -> Flow {
-        self.shared.foreign.insert(index, Foreign { name, key, signature: interface.signature.clone() });
+        let parameters = written.inputs.iter().zip(&interface.parameters);
+        let cuts = parameters.flat_map(|(input, parameter)| vec![is_cut(input); parameter.passed().scalars.len()]);
+        let (name, signature) = (identifier(&written.ident), interface.signature.clone());
+        self.shared.foreign.insert(index, Foreign { name, key, signature, cuts: cuts.collect() });
         self.emit_call(Callee::Foreign(index), interface, arguments)
     }
 
     /// See Note [Rules in sweeps].
     fn call_rule(&mut self, key: u64, instance: &Instance, arguments: Vec<Vec<Leaf>>, span: Span) -> Flow {
         let interface = self.shared.interface(&instance.parameters, &instance.result, span)?;
-        let (index, name) = (self.types.callees.len() + instance.function.0, self.unit[instance.function].name());
-        let value = self.call_foreign(index, (key, format!("{name}_rule")), &interface, arguments);
+        let (index, written) =
+            (self.types.callees.len() + instance.function.0, &self.unit[instance.function].signature);
+        let value = self.call_foreign(index, (key, written), &interface, arguments);
         self.shared.rules.insert(key, interface);
         value
     }
@@ -147,9 +151,7 @@ impl Lowering<'_, '_> {
         }
         let inputs = self.unit[instance.function].signature.inputs.iter();
         for ((input, argument), ty) in inputs.zip(&mut arguments).zip(&instance.parameters) {
-            let (syn::FnArg::Receiver(syn::Receiver { attrs, .. }) | syn::FnArg::Typed(syn::PatType { attrs, .. })) =
-                input;
-            if is_no_derivative(attrs) {
+            if is_cut(input) {
                 let layout = self.shared.layouts.of(ty, span)?;
                 *argument = self.stop(std::mem::take(argument), &layout, false, span)?;
             }
@@ -226,4 +228,9 @@ impl Lowering<'_, '_> {
         }
         self.in_new_frame(&instance, locals, run)
     }
+}
+
+fn is_cut(input: &syn::FnArg) -> bool {
+    let (syn::FnArg::Receiver(syn::Receiver { attrs, .. }) | syn::FnArg::Typed(syn::PatType { attrs, .. })) = input;
+    is_no_derivative(attrs)
 }

@@ -125,9 +125,11 @@ impl Mover<'_> {
     }
 
     fn pass(&mut self, arguments: &mut [Value], callee: Callee) -> Result<(), FrozenEscapes> {
-        for (argument, (_, access)) in arguments.iter_mut().zip(self.module.signature(callee).parameters) {
-            // A callee may move a borrowed pointer too, so it cannot be trusted with a frozen one.
-            if access != Access::Borrowed || self.is_frozen(*argument) {
+        let parameters = self.module.signature(callee).parameters;
+        for (at, (argument, (_, access))) in arguments.iter_mut().zip(parameters).enumerate() {
+            // A callee may move a borrowed pointer too, so it can be trusted with a frozen one only if it cuts that itself.
+            let is_cut = matches!(callee, Callee::Foreign(index) if self.module.foreign[index].cuts[at]);
+            if access != Access::Borrowed || self.is_frozen(*argument) && !is_cut {
                 self.convert(std::slice::from_mut(argument), &[None])?;
             }
         }

@@ -83,6 +83,15 @@ fn constant_data_is_passed_on_to_a_rule() {
     fn loss(x: &[f64], weights: &[f64]) -> f64 {
         weigh(x, weights) + dot(weights, x)
     }
+    #[differentiable(compiled)]
+    fn cut_loss(x: &[f64], #[no_derivative] weights: &[f64]) -> f64 {
+        weigh(x, weights)
+    }
+    #[differentiable(compiled)]
+    fn half_cut(x: &[f64]) -> f64 {
+        cut_loss(x, x)
+    }
+    assert_eq!(in_both_tiers!(half_cut, [1.0, 2.0]), [1.0, 2.0]);
     let weights = [3.0, 4.0];
     assert_eq!(gradient!(|x: &[f64]| loss(x, &weights), &[1.0, 2.0]), [6.0, 8.0]);
     assert_eq!(gradient!(loss, &[1.0, 2.0], &weights), (vec![6.0, 8.0], vec![1.0, 2.0]));

@@ -3,7 +3,9 @@
 use cotangent::__private::{Fwd, Plain, constant, value};
 use cotangent::{derivative, differentiable, gradient};
 
-use crate::linear::dot;
+use crate::assert_close;
+use crate::derivatives::{exponential, logistic};
+use crate::linear::{clip, dot};
 
 #[differentiable(pullback = last_cubed_pullback, pushforward = last_cubed_pushforward)]
 pub fn last_cubed(unused: &[f64], x: f64) -> f64 {
@@ -36,4 +38,32 @@ fn every_direction_gets_its_tangent() {
     let x = [(1.0, [1.0, 0.0, 0.0]), (2.0, [0.0, 0.0, 1.0])].map(|(x, d)| Wide::dual(constant(x), d.map(constant)));
     let y = dot!(call Wide, concrete [dot] [] [any &x] [any &x]);
     assert_eq!(Wide::tangents(y).map(value), [2.0, 0.0, 4.0]);
+}
+
+#[test]
+fn a_derivative_gives_every_order() {
+    assert_close(derivative!(|x: f64| derivative!(|x: f64| gradient!(exponential, x), x), 0.5), 0.5f64.exp());
+    let y = logistic(0.5);
+    assert_close(gradient!(|x: f64| derivative!(logistic, x), 0.5), y * (1.0 - y) * (1.0 - 2.0 * y));
+}
+
+#[test]
+fn rule_functions_with_twins_give_every_order() {
+    assert_eq!(derivative!(|x: f64| derivative!(sixth, x), 2.0), 480.0);
+    assert_eq!(derivative!(|x: f64| gradient!(sixth, x), 2.0), 480.0);
+    assert_eq!(gradient!(|x: f64| derivative!(sixth, x), 2.0), 480.0);
+    assert_eq!(gradient!(|x: f64| gradient!(sixth, x), 2.0), 480.0);
+}
+
+#[test]
+fn a_level_that_does_not_reach_a_rule_asks_nothing_of_it() {
+    assert_eq!(gradient!(|x: f64| derivative!(|t: f64| t * clip(x), 1.0), 2.0), 1.0);
+}
+
+#[test]
+#[should_panic(
+    expected = "the rule of `clip` gives only first derivatives; for higher ones put `#[differentiable]` on"
+)]
+fn a_plain_rule_function_gives_one_order() {
+    derivative!(|x: f64| gradient!(clip, x), 2.0);
 }
