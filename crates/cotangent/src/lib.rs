@@ -67,6 +67,10 @@ struct Nesting;
 struct Tangents;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/coming-from.md")]
+struct ComingFrom;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/compiled.md")]
 struct Compiled;
 

@@ -108,10 +108,12 @@ pub fn expand(original: &Model) -> syn::Result<TokenStream> {
         }
         #[automatically_derived]
         impl #generics ::core::clone::Clone for #name #arguments {
+            #[inline]
             fn clone(&self) -> Self { match self { #(#clones),* } }
         }
         #[automatically_derived]
         impl #generics ::core::fmt::Debug for #name #arguments {
+            #[inline]
             fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { match self { #(#prints),* } }
         }
         const _: () = { #private::tangent_operators! { plain [#(#parameters,)*] #name #arguments } };

@@ -1,6 +1,8 @@
 //! The standard traits of a derived tangent and of its twin.
 
 /// `$Vector` is `TangentVector` or `TwinVector`, whose methods have the same names, and `$Scalar` is what it scales by.
+///
+/// What is not generic is `#[inline]`, so that no machine code is made for an operator that nobody uses.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __tangent_operators {
@@ -23,6 +25,7 @@ macro_rules! __tangent_operators {
             }
         }
         impl<$($generics)*> ::core::clone::Clone for $T where $($bounds)* {
+            #[inline]
             fn clone(&self) -> Self {
                 <Self as $crate::__private::TwinVector<$M>>::map_scalars(self, |number| number)
             }
@@ -36,11 +39,13 @@ macro_rules! __tangent_operators {
     (@shared [$($generics:tt)*] $T:ty, [$($bounds:tt)*], $Vector:path, $Scalar:ty) => {
         $crate::__tangent_operators! { @each [$($generics)*] [$($bounds)*]
             [] [::core::default::Default] for $T {
+                #[inline]
                 fn default() -> Self {
                     <$T as $Vector>::zero()
                 }
             }
             [] [::core::cmp::PartialEq] for $T {
+                #[inline]
                 fn eq(&self, other: &Self) -> bool {
                     <$T as $Vector>::equals(self, other)
                 }
@@ -94,6 +99,7 @@ macro_rules! __tangent_operators {
             }
             [] [::core::ops::Neg] for $Operand {
                 type Output = $T;
+                #[inline]
                 fn neg(self) -> $T {
                     <$T as $Vector>::negated(&self)
                 }
@@ -106,6 +112,7 @@ macro_rules! __tangent_operators {
             }
             [] [::core::ops::Mul<$Operand>] for $Scalar {
                 type Output = $T;
+                #[inline]
                 fn mul(self, tangent: $Operand) -> $T {
                     <$T as $Vector>::scaled(&tangent, self)
                 }
