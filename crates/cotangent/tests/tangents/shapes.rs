@@ -43,7 +43,7 @@ fn the_zeros_of_an_enum_are_all_equal() {
     let hasher = RandomState::new();
     let zeros = [ShapeTangent::Point, ShapeTangent::Circle(-0.0), ShapeTangent::Polygon { sides: vec![0.0] }];
     for zero in &zeros {
-        assert!(*zero == ShapeTangent::Zero && ShapeTangent::Zero == *zero && *zero == zeros[0]);
+        assert_eq!([zero, &ShapeTangent::Zero, zero], [&ShapeTangent::Zero, zero, &zeros[0]]);
         assert_eq!(hasher.hash_one(zero), hasher.hash_one(ShapeTangent::Zero));
         assert_ne!(*zero, ShapeTangent::Circle(1.0));
     }
