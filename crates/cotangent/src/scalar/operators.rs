@@ -90,6 +90,7 @@ impl<F: Real, M: Mode> Neg for &Num<F, M> {
 
 macro_rules! comparisons {
     ($([$($width:tt)*] |$a:ident: $A:ty, $b:ident: $B:ty| $left:expr, $right:expr;)*) => {$(
+        #[expect(clippy::partialeq_ne_impl, reason = "std's `ne` would hide the caller's line")]
         impl<$($width)* M: Mode> PartialEq<$B> for $A {
             comparisons!(@methods $B, |$a, $b| $left, $right; eq "==" -> bool, ne "!=" -> bool);
         }

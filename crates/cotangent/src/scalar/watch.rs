@@ -10,6 +10,11 @@ use super::{Mode, Num, Operation, Plain, Real, constant};
 use crate::tangent::{Lower, Visitor};
 
 /// Why a derivative may not be the slope that you expect. See [`Hazard`](crate::Hazard).
+///
+/// ```
+/// let report = cotangent::check_derivatives!(|x: f64| if x == 0.0 { 0.0 } else { x }, 0.0).unwrap_err();
+/// assert_eq!(report.hazards()[0].kind, cotangent::HazardKind::Equality);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum HazardKind {
