@@ -79,6 +79,10 @@ struct Compiled;
 struct ImplicitParameters;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/rules.md")]
+struct Rules;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/checking.md")]
 struct Checking;
 

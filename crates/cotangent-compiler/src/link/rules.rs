@@ -164,6 +164,11 @@ impl<'a> Sweeps<'a> {
         if matches!(self.ruled.rule, Rule::Linear { pullback: None, .. }) {
             return Some(format!("the rule of `{function}` has no `pullback`"));
         }
+        let inputs = self.arguments.iter().filter(|argument| argument.is_input()).map(|input| input.layout);
+        let is_float = |layout: &Layout| matches!(layout.shape, Shape::Scalar(ty) if ty.is_float());
+        if matches!(self.ruled.rule, Rule::Derivative(_)) && !inputs.chain([&*self.interface.result]).all(is_float) {
+            return Some(format!("the `derivative` of `{function}` is not one of a float by floats"));
+        }
         let of_argument = self.arguments.iter().find_map(|Argument { parameter, layout, .. }| {
             let Parameter { name, role, passing, .. } = parameter;
             let is_passable = match &layout.shape {

@@ -85,11 +85,18 @@ impl Linearisation<'_> {
             self.body(true, quote!({ #call }))
         };
         match functions.has_twin(function) {
-            Some(true) => as_twin(),
+            Some(true) => {
+                // A method that only its twin stands in for is in use all the same.
+                let (private, types) = (private(), self.ruled.parameters.iter().map(|parameter| &parameter.ty));
+                let twin = as_twin();
+                quote!(let _ = || _ = #function(#(#private::bridge::absent::<#types>()),*); #twin)
+            }
             Some(false) => self.body(false, call),
             None => {
-                let (twin, plain) = (as_twin(), self.body(false, call));
-                let answer = rewriter.ask(&function.path);
+                let (twin, answer) = (as_twin(), rewriter.ask(&function.path));
+                // The import that asks also brings the function, so a misspelt name is reported once.
+                let generics = function.path.segments.last().map(|last| &last.arguments);
+                let plain = self.body(false, quote_spanned!(answer.span()=> #answer #generics(#(#names),*)));
                 quote!((#answer! { differentiable else { #plain } #twin }))
             }
         }
@@ -116,7 +123,7 @@ impl Linearisation<'_> {
         let (from, to) = if is_reverse { (&outputs, &inputs) } else { (&inputs, &outputs) };
         let given = tuple(from.iter().map(|form| quote!(__calling.tangent(&#form, &mut __refill))));
         let tangents: Vec<Ident> = (0..to.len()).map(|at| numbered("tangent", at)).collect();
-        let pattern = tuple(&tangents);
+        let (pattern, inferred) = (tuple(&tangents), tuple(tangents.iter().map(|_| quote!(_))));
         let linear = crate::syntax::located(
             quote! {
                 let mut __numbers = #private::rules::Flat::new();
@@ -125,7 +132,7 @@ impl Linearisation<'_> {
                 #(let #outputs = #forms;)*
                 #private::rules::Linearised::new(__outputs, __numbers, move |__seeds| {
                     let (mut __refill, mut __numbers) = (__calling.refill(__seeds), #private::rules::Flat::new());
-                    let #pattern = __map(#given);
+                    let #pattern: #inferred = __map(#given);
                     #(__calling.spread(&#to, #tangents, &mut __numbers);)*
                     __numbers
                 })
@@ -136,7 +143,7 @@ impl Linearisation<'_> {
             let __calling = #private::rules::Calling::<#has_twin, #mode>::new(Self::NAME, #rule);
             let mut __refill = __calling.refill(__inputs);
             #(#arguments)*
-            let (__value, __map) = #call;
+            let (__value, __map): (_, _) = #call;
             #linear
         }}
     }

@@ -77,7 +77,11 @@ impl Ruled {
             }
             _ => None,
         };
-        let (parameters, is_unsafe) = (parameters.collect(), matches!(signature.safety, syn::Safety::Unsafe(_)));
+        let mut parameters: Vec<Parameter> = parameters.collect();
+        if let Rule::Derivative(expression) = &rule {
+            find_aliased_floats(&mut parameters, entries(expression).unwrap_or(1));
+        }
+        let is_unsafe = matches!(signature.safety, syn::Safety::Unsafe(_));
         let generics = signature.generics;
         let ruled = Self { key: site.key, rule, name: shown, generics, parameters, result, function, is_unsafe };
         ruled.parameters.iter().try_for_each(|parameter| ruled.check_parameter(parameter))?;
@@ -154,19 +158,33 @@ impl Ruled {
     }
 }
 
+/// How many derivatives an expression gives, if its form tells.
+fn entries(expression: &Expr) -> Option<usize> {
+    match expression {
+        Expr::Closure(closure) => entries(&closure.body),
+        Expr::Block(block) if let Some(syn::Stmt::Expr(last, None)) = block.block.stmts.last() => entries(last),
+        Expr::Tuple(tuple) => Some(tuple.elems.len()),
+        Expr::Binary(_) | Expr::Unary(_) | Expr::Lit(_) => Some(1),
+        _ => None,
+    }
+}
+
+/// Takes the types that are bare names for floats, if that is what gives each entry a parameter. rustc checks the guess.
+fn find_aliased_floats(parameters: &mut [Parameter], entries: usize) {
+    let is_name =
+        |each: &Parameter| each.role == Role::Unmentioned && each.name != "self" && may_be_float(&each.referent);
+    if parameters.iter().filter(|each| each.role == Role::Input || is_name(each)).count() == entries {
+        parameters.iter_mut().filter(|each| is_name(each)).for_each(|each| each.role = Role::Input);
+    }
+}
+
 fn check_derivative(expression: &Expr, count: usize) -> syn::Result<()> {
-    let found = match expression {
-        Expr::Closure(closure) if closure.inputs.len() == 1 => return check_derivative(&closure.body, count),
-        Expr::Closure(closure) => {
-            let advice = "the parameters are in scope, and a closure takes only the result, as in `|y| y * (1.0 - y)`";
-            return Err(syn::Error::new_spanned(closure, advice));
-        }
-        Expr::Tuple(tuple) => tuple.elems.len(),
-        Expr::Binary(_) | Expr::Unary(_) | Expr::Lit(_) => 1,
-        _ => count,
-    };
+    if matches!(expression, Expr::Closure(closure) if closure.inputs.len() != 1) {
+        let advice = "the parameters are in scope, and a closure takes only the result, as in `|y| y * (1.0 - y)`";
+        return Err(syn::Error::new_spanned(expression, advice));
+    }
     let advice = match count {
-        _ if found == count => return Ok(()),
+        _ if entries(expression).is_none_or(|found| found == count) => return Ok(()),
         1 => "expected one derivative, by the function's one float parameter".to_owned(),
         _ => format!("expected a tuple of {count} derivatives, one by each float parameter"),
     };

@@ -18,6 +18,7 @@ pub struct Options {
 
 /// What replaces a function's body in a derivative.
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "a function has one at most")]
 pub enum Rule {
     Derivative(Expr),
     /// Each is a path, and one at least is there.

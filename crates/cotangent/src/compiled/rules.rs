@@ -16,6 +16,8 @@ use crate::scalar::{Mode, Num, Operation, Real, constant, convert, is_zero, time
 /// A count of cells in each bank: `f64`, `f32` and words.
 type Cells = [usize; 3];
 
+type Numbers<F, M, const N: usize> = [Num<F, M>; N];
+
 /// Where a value starts in each bank.
 #[derive(Clone, Copy)]
 pub struct At(Cells);
@@ -239,7 +241,7 @@ pub fn reverse_block<M: Mode, const WIDE: usize, const NARROW: usize>(
     workspace: &mut Workspace<M>,
     f64s: &[Num<f64, M>],
     f32s: &[Num<f32, M>],
-) -> ([Num<f64, M>; WIDE], [Num<f32, M>; NARROW]) {
+) -> (Numbers<f64, M, WIDE>, Numbers<f32, M, NARROW>) {
     let [index] = workspace.word.tape.restore();
     let workspace = &*workspace;
     let Pending { pullback, traces, arguments: At(arguments), results: At(results) } = &workspace.rules[index as usize];

@@ -59,6 +59,24 @@ fn single_precision() {
 }
 
 #[test]
+fn a_float_under_another_name() {
+    type Real = f64;
+    #[derive(Clone, Copy)]
+    enum Sign {
+        Minus = -1,
+    }
+    #[differentiable(derivative = (b, a))]
+    fn product(a: Real, b: f64) -> Real {
+        opaque(a) * b
+    }
+    #[differentiable(derivative = f64::from(sign as i32))]
+    fn signed(x: f64, sign: Sign) -> f64 {
+        opaque(x) * f64::from(sign as i32)
+    }
+    assert_eq!(gradient!(|a: f64, b: f64| signed(product(a, b), Sign::Minus), 2.0, 3.0), (-3.0, -2.0));
+}
+
+#[test]
 fn generic_functions() {
     #[differentiable(derivative = N as f64 * x.powi(N - 1))]
     fn power<const N: i32>(x: f64) -> f64 {

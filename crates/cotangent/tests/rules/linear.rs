@@ -12,11 +12,13 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-fn dot_pullback(a: &[f64], b: &[f64]) -> (f64, impl Fn(f64) -> (Vec<f64>, Vec<f64>)) {
+type Both = (Vec<f64>, Vec<f64>);
+
+fn dot_pullback(a: &[f64], b: &[f64]) -> (f64, impl Fn(f64) -> Both) {
     (dot(a, b), |dy| (scaled(b, dy), scaled(a, dy)))
 }
 
-fn dot_pushforward(a: &[f64], b: &[f64]) -> (f64, impl Fn((Vec<f64>, Vec<f64>)) -> f64) {
+fn dot_pushforward(a: &[f64], b: &[f64]) -> (f64, impl Fn(Both) -> f64) {
     (dot(a, b), |(da, db)| dot(&da, b) + dot(a, &db))
 }
 

@@ -113,3 +113,34 @@ fn a_derivative_may_read_a_constant_receiver() {
 fn a_derivative_does_not_silently_cut_its_receiver() {
     gradient!(|x: f64| Circle { radius: x }.arc(1.0), 2.0);
 }
+
+#[derive(Clone, cotangent::Differentiable)]
+struct Polynomial<const N: usize>([f64; N]);
+
+#[differentiable]
+impl<const N: usize> Polynomial<N> {
+    #[differentiable(pullback = Self::at_pullback)]
+    fn at(&self, x: f64) -> f64 {
+        self.0.iter().rfold(0.0, |sum, term| sum * x + f64::from_bits(term.to_bits()))
+    }
+
+    #[differentiable]
+    fn at_pullback(&self, x: f64) -> (f64, impl Fn(f64) -> (PolynomialTangent<N>, f64)) {
+        let slope: f64 = (1..N).map(|k| k as f64 * self.0[k] * x.powi(k as i32 - 1)).sum();
+        (self.at(x), move |dy: f64| (PolynomialTangent(std::array::from_fn(|k| dy * x.powi(k as i32))), dy * slope))
+    }
+
+    #[differentiable(derivative = N as f64 * scales[0])]
+    fn repeated(x: f64, #[no_derivative] scales: &[f64]) -> f64 {
+        x * N as f64 * scales[0]
+    }
+}
+
+#[test]
+fn a_generic_impl() {
+    let cubic = Polynomial([1.0, 2.0, 0.0, 1.0]);
+    let (by_terms, by_x) = gradient!(|cubic: &Polynomial<4>, x: f64| cubic.at(x), &cubic, 2.0);
+    assert_eq!((by_terms.0, by_x), ([1.0, 2.0, 4.0, 8.0], 14.0));
+    assert_eq!(gradient!(|x: f64| gradient!(|x: f64| Polynomial([0.0, 0.0, 0.0, 1.0]).at(x), x), 2.0), 12.0);
+    assert_eq!(derivative!(|x: f64| Polynomial::<3>::repeated(x, &[x]), 2.0), 6.0);
+}
