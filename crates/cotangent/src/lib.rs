@@ -10,6 +10,7 @@ mod check;
 mod compiled;
 mod general;
 mod macros;
+mod matrix;
 mod params;
 mod rules;
 mod scalar;
@@ -22,6 +23,7 @@ pub use __tangent as Tangent;
 pub use compiled::{Explanation, Tier};
 pub use general::stop_gradient;
 pub use macros::*;
+pub use matrix::Matrix;
 #[cfg(feature = "std")]
 pub use params::{AnyParam, AnyTangent, Grads, Param, ParamValue, Params, Reading, Writing};
 pub use tangent::{Differentiable, NoTangent, ShapeError, Tangent, TangentVector};

@@ -1,0 +1,6 @@
+//! Matrices of derivatives.
+
+mod dense;
+mod print;
+
+pub use dense::Matrix;

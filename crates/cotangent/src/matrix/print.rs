@@ -1,0 +1,66 @@
+//! Matrices as text.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::{self, Display, Formatter, LowerExp};
+
+use super::Matrix;
+
+/// A table shows this many rows and columns, and leaves out the middle of any more.
+pub(super) const MAX_SHOWN: usize = 16;
+
+/// A longer number is shown with an exponent, if that is shorter.
+const MAX_PLAIN_DIGITS: usize = 12;
+
+pub(super) fn number(entry: &(impl Display + LowerExp), precision: Option<usize>) -> String {
+    if let Some(precision) = precision {
+        return format!("{entry:.precision$}");
+    }
+    let (plain, scientific) = (format!("{entry}"), format!("{entry:e}"));
+    if plain.len() > MAX_PLAIN_DIGITS.max(scientific.len()) { scientific } else { plain }
+}
+
+/// The indices to show, with `None` for the gap.
+fn shown(count: usize, shows_all: bool) -> Vec<Option<usize>> {
+    match shows_all || count <= MAX_SHOWN {
+        true => (0..count).map(Some).collect(),
+        false => (0..MAX_SHOWN / 2).map(Some).chain([None]).chain((count - MAX_SHOWN / 2..count).map(Some)).collect(),
+    }
+}
+
+/// Writes a line for each row, with the columns aligned. `{:#}` leaves nothing out.
+pub(super) fn table(
+    formatter: &mut Formatter<'_>,
+    (nrows, ncols): (usize, usize),
+    text: impl Fn(usize, usize) -> String,
+) -> fmt::Result {
+    if nrows == 0 || ncols == 0 {
+        return write!(formatter, "[{nrows} × {ncols}]");
+    }
+    let (rows, columns) = (shown(nrows, formatter.alternate()), shown(ncols, formatter.alternate()));
+    let cell = |row, column| match (row, column) {
+        (Some(row), Some(column)) => text(row, column),
+        (Some(_), None) => "…".into(),
+        (None, Some(_)) => "⋮".into(),
+        (None, None) => "⋱".into(),
+    };
+    let cells: Vec<Vec<_>> =
+        rows.iter().map(|&row| columns.iter().map(|&column| cell(row, column)).collect()).collect();
+    let least = formatter.width().unwrap_or(0);
+    let width = |column: usize| cells.iter().map(|row| row[column].chars().count()).fold(least, usize::max);
+    let widths: Vec<_> = (0..columns.len()).map(width).collect();
+    for (index, row) in cells.iter().enumerate() {
+        let padded: Vec<_> = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:>width$}")).collect();
+        write!(formatter, "{}[{}]", if index == 0 { "" } else { "\n" }, padded.join("  "))?;
+    }
+    Ok(())
+}
+
+/// A table, which obeys a width and a precision. It leaves out the middle of a large matrix, unless written `{:#}`.
+impl<T: Display + LowerExp> Display for Matrix<T> {
+    fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+        let precision = formatter.precision();
+        table(formatter, (self.nrows(), self.ncols()), |row, column| number(&self[(row, column)], precision))
+    }
+}
