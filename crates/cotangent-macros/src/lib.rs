@@ -65,6 +65,21 @@ pub fn derivative(input: TokenStream) -> TokenStream {
 }
 
 #[proc_macro]
+pub fn hvp(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::Hvp, input.into()).into()
+}
+
+#[proc_macro]
+pub fn value_and_hvp(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::ValueAndHvp, input.into()).into()
+}
+
+#[proc_macro]
+pub fn value_gradient_and_hvp(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::ValueGradientAndHvp, input.into()).into()
+}
+
+#[proc_macro]
 pub fn check_derivatives(input: TokenStream) -> TokenStream {
     cotangent_compiler::call(Kind::Check, input.into()).into()
 }

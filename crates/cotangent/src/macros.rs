@@ -158,6 +158,34 @@ pub use cotangent_macros::pushforward;
 /// ```
 pub use cotangent_macros::derivative;
 
+/// `hvp!(f, a => da, b)` is the Hessian of `f(a, b)` by `a`, times `da`. It runs `f` once, and builds no matrix.
+///
+/// `f` is as for [`gradient!`]. An argument without `=>` is a constant. The product has one tangent for each of the
+/// others, in a tuple if there are several.
+///
+/// # Panics
+///
+/// If a direction has another shape than its argument. An empty sequence is zero, and fits any.
+///
+/// ```
+/// assert_eq!(cotangent::hvp!(|x: &[f64]| x[0] * x[0] * x[1], &[2.0, 3.0] => &[1.0, 0.0]), [6.0, 4.0]);
+/// ```
+pub use cotangent_macros::hvp;
+
+/// Like [`hvp!`], with the function's value first.
+///
+/// ```
+/// assert_eq!(cotangent::value_and_hvp!(|x: f64| x.powi(3), 2.0 => 0.5), (8.0, 6.0));
+/// ```
+pub use cotangent_macros::value_and_hvp;
+
+/// Like [`hvp!`], with the function's value and its gradient first. All three come from one pass.
+///
+/// ```
+/// assert_eq!(cotangent::value_gradient_and_hvp!(|x: f64| x.powi(3), 2.0 => 0.5), (8.0, 12.0, 6.0));
+/// ```
+pub use cotangent_macros::value_gradient_and_hvp;
+
 /// `check_derivatives!(f, a, b, ..)` compares the derivatives of `f(a, b, ..)` with finite differences.
 ///
 /// It gives `Ok` or `Err` of a [`CheckReport`](crate::CheckReport), which names the worst entry, and the lines at which

@@ -7,6 +7,7 @@ mod model;
 mod nested;
 mod params;
 mod reverse;
+mod second_order;
 
 pub(crate) use invocation::Input;
 pub use model::{Argument, Call, Function, Kind};
@@ -21,6 +22,7 @@ pub fn expand(kind: Kind, input: TokenStream) -> syn::Result<TokenStream> {
         Kind::Jvp => forward::jvp(&call),
         Kind::Pushforward => forward::pushforward(&call),
         Kind::Derivative => forward::derivative(&call),
+        Kind::Hvp | Kind::ValueAndHvp | Kind::ValueGradientAndHvp => second_order::hvp(&call),
         Kind::Check => check::check(&call),
     })?;
     let check = call.surroundings.check();

@@ -18,6 +18,9 @@ pub enum Kind {
     Jvp,
     Pushforward,
     Derivative,
+    Hvp,
+    ValueAndHvp,
+    ValueGradientAndHvp,
     Check,
 }
 
@@ -45,7 +48,11 @@ pub struct Call {
 impl Kind {
     /// Whether `=>` marks the arguments whose derivative is wanted. Otherwise all are.
     pub fn has_companions(self) -> bool {
-        matches!(self, Kind::GradientInto | Kind::Jvp)
+        matches!(self, Kind::GradientInto | Kind::Jvp) || self.is_hvp()
+    }
+
+    fn is_hvp(self) -> bool {
+        matches!(self, Kind::Hvp | Kind::ValueAndHvp | Kind::ValueGradientAndHvp)
     }
 }
 
@@ -81,7 +88,7 @@ impl Call {
                 let value = input.parse()?;
                 let arrow = input.parse::<Option<Token![=>]>>()?;
                 if let Some(arrow) = arrow.filter(|_| !kind.has_companions()) {
-                    return Err(syn::Error::new_spanned(arrow, "only `gradient_into!` and `jvp!` take `=>`"));
+                    return Err(syn::Error::new_spanned(arrow, "only `gradient_into!`, `jvp!` and `hvp!` take `=>`"));
                 }
                 call.arguments.push(Argument { value, companion: arrow.map(|_| input.parse()).transpose()? });
             }
@@ -105,7 +112,12 @@ impl Call {
             (Kind::GradientInto, _) if !has_companion => {
                 "write `=> &mut gradient` after each argument whose gradient you want".into()
             }
-            (Kind::Jvp, _) if !has_companion => "write `=> direction` after each argument that moves".into(),
+            (kind, _) if kind.is_hvp() && self.surroundings.mode().is_some() => {
+                "`hvp!` cannot be differentiated; write `jvp!(|x| gradient!(f, x), x => direction)`, which can".into()
+            }
+            (kind, _) if (kind == Kind::Jvp || kind.is_hvp()) && !has_companion => {
+                "write `=> direction` after each argument that moves".into()
+            }
             (_, Function::Closure(closure)) if closure.inputs.is_empty() && self.may_list_params() => return None,
             (_, Function::Closure(closure)) if closure.inputs.len() != given => {
                 format!("the closure's parameters number {}, but its arguments {given}", closure.inputs.len())

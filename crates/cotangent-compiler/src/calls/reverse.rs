@@ -30,10 +30,17 @@ fn result(kind: Kind) -> TokenStream {
 
 /// What a gradient's macro gives once the function has run. `gradients` binds `__gradients`, from `__adjoints`.
 pub(super) fn outcome(call: &Call, invocation: &Invocation, gradients: TokenStream) -> TokenStream {
-    let (private, result, write_back) = (private(), result(call.kind), invocation.write_back());
-    let (mode, value) = (invocation.over_outer(quote!(Rev)), invocation.step("value"));
-    let [by_product, error] = [quote!(__by_product), quote!(__error)].map(|twin| invocation.returned(&mode, twin));
-    let span = generated(call.function.span());
+    let (result, write_back) = (result(call.kind), invocation.write_back());
+    let seeded = seeded(invocation, &invocation.over_outer(quote!(Rev)), quote!(#gradients #result));
+    quote!(#seeded #write_back __form.outcome(__result))
+}
+
+/// Takes `__output` apart, and leaves its `__form` and a `__result`: the function's error, or else what `success` makes
+/// of `__value` and `__adjoints`.
+pub(super) fn seeded(invocation: &Invocation, mode: &TokenStream, success: TokenStream) -> TokenStream {
+    let (private, value) = (private(), invocation.step("value"));
+    let [by_product, error] = [quote!(__by_product), quote!(__error)].map(|twin| invocation.returned(mode, twin));
+    let span = generated(invocation.call.function.span());
     let split = located(quote!(#private::split::<#mode, _, _>(__output)), span);
     quote! {
         let (__form, __parts) = #split;
@@ -42,13 +49,11 @@ pub(super) fn outcome(call: &Call, invocation: &Invocation, gradients: TokenStre
                 let __value = __form.#value(__number, #by_product);
                 let __tape = __recording.finish();
                 let mut __adjoints = #private::seeded(&__tape, __number);
-                #gradients
-                ::core::result::Result::Ok(#result)
+                let __success = { #success };
+                ::core::result::Result::Ok(__success)
             }
             ::core::result::Result::Err(__error) => ::core::result::Result::Err(#error),
         };
-        #write_back
-        __form.outcome(__result)
     }
 }
 

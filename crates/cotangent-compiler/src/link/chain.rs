@@ -109,9 +109,9 @@ pub fn function_arms(signature: &Signature, key: Key) -> TokenStream {
         let arguments =
             (0..signature.inputs.len()).map(|position| format_ident!("argument{position}")).collect::<Vec<_>>();
         quote! {
-            (direct else $otherwise:tt [$($function:tt)*] (#($#arguments:expr,)*) $collect:expr) => {{
+            (direct else $otherwise:tt $step:ident [$($function:tt)*] (#($#arguments:expr,)*) $($rest:tt)*) => {{
                 let _ = <#private::Key<#key> as #private::Registered<_>>::HANDLE.at::<#private::Plain>(&$($function)*);
-                #bridge::gradient::<_, _, ::core::primitive::#float, _>(#handle, (#($#arguments,)*), $collect)
+                #bridge::$step(#handle, ::core::marker::PhantomData::<::core::primitive::#float>, (#($#arguments,)*), $($rest)*)
             }};
         }
     });

@@ -13,6 +13,7 @@ pub type Field<'a> = (&'a Member, TokenStream, bool);
 /// The impls for the type `ty`, which is the struct `name` or its twin. Each field is asked whether it can cross.
 pub fn boundary_impls(name: &Ident, ty: &TokenStream, generics: &Generics, fields: &[Field]) -> TokenStream {
     let (bridge, name, count) = (bridge(), name.unraw().to_string(), fields.len());
+    let private = crate::syntax::private();
     let (generics, _, bounds) = generics.split_for_impl();
     let writes = fields.iter().map(|(member, _, has_tangent)| {
         let offer = if *has_tangent { quote!(offer_field) } else { quote!(offer_constant) };
@@ -26,7 +27,7 @@ pub fn boundary_impls(name: &Ident, ty: &TokenStream, generics: &Generics, field
         #[doc(hidden)]
         impl #generics #bridge::Argument for #ty #bounds {
             #[inline]
-            fn write_in_place(&self, __shape: &#bridge::Shape, __intake: &mut #bridge::Intake<'_>) -> ::core::option::Option<()> {
+            fn write_in_place(&self, __shape: &#bridge::Shape, __intake: &mut #bridge::Intake<'_, impl #private::Mode>) -> ::core::option::Option<()> {
                 #begin
                 #(#writes)*
                 ::core::option::Option::Some(())
@@ -35,7 +36,7 @@ pub fn boundary_impls(name: &Ident, ty: &TokenStream, generics: &Generics, field
         #[doc(hidden)]
         impl #generics #bridge::Returned for #ty #bounds {
             #[inline]
-            fn read_in_place(__shape: &#bridge::Shape, __outlet: &mut #bridge::Outlet<'_>) -> ::core::option::Option<Self> {
+            fn read_in_place(__shape: &#bridge::Shape, __outlet: &mut #bridge::Outlet<'_, impl #private::Mode>) -> ::core::option::Option<Self> {
                 #begin
                 ::core::option::Option::Some(Self { #(#reads),* })
             }

@@ -26,20 +26,41 @@ pub fn direct_gradient(
     read: impl Fn(usize) -> TokenStream,
     result: TokenStream,
 ) -> Option<TokenStream> {
+    direct(function, inputs, quote!(gradient), |order| {
+        let reads = order.iter().map(|&at| read(at));
+        quote!(|__value, mut __stream| { #(#reads)* #result })
+    })
+}
+
+/// The same for a second-order pass, which reads and writes `__pass`. `result` may use that, and `__value`.
+pub fn direct_products(function: &Function, inputs: &[Input], result: &TokenStream) -> Option<TokenStream> {
+    direct(function, inputs, quote!(products), |order| {
+        let among_active = order.iter().map(|&at| inputs[..at].iter().filter(|input| input.is_active).count());
+        quote!(__pass, &[#(#among_active),*], |__value, __pass| { #result })
+    })
+}
+
+/// Calls `step`, of the bridge. Its last arguments are made from the active inputs, in the compiled function's order.
+fn direct(
+    function: &Function,
+    inputs: &[Input],
+    step: TokenStream,
+    last: impl FnOnce(&[usize]) -> TokenStream,
+) -> Option<TokenStream> {
     let (private, bridge) = (private(), bridge());
     let (path, sources) = match function {
         Function::Path(path) => (free_function(path)?, (0..inputs.len()).map(Source::Input).collect()),
         Function::Closure(closure) => only_call(closure)?,
     };
     let literal = |position: usize| format_ident!("__literal{position}");
-    let (mut literals, mut typing, mut offers, mut reads) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut literals, mut typing, mut offers, mut order) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (position, source) in sources.iter().enumerate() {
         let name = literal(position);
         typing.push(if let Source::Literal(_) = source { quote!(#name) } else { quote!(#private::bridge::absent()) });
         offers.push(match *source {
             Source::Input(at) if inputs[at].is_active => {
                 let primal = inputs[at].primal();
-                reads.push(read(at));
+                order.push(at);
                 quote!(#bridge::Offer(#primal).offer_input())
             }
             Source::Input(at) => {
@@ -54,15 +75,12 @@ pub fn direct_gradient(
         });
     }
     let mut rewriter = Rewriter::new(Key::of(&format_ident!("direct")));
-    let answer = rewriter.ask(path);
+    let (answer, last) = (rewriter.ask(path), last(&order));
     // A call that never runs gives each literal the type of its parameter.
     let typing = (!literals.is_empty()).then(|| quote!(#(#literals)* let _ = || #path(#(#typing),*);));
     let question = quote! {
         #typing
-        (#answer! {
-            direct else { ::core::option::Option::None } [#path] (#(#offers,)*)
-            |__value, mut __stream| { #(#reads)* #result }
-        })
+        (#answer! { direct else { ::core::option::Option::None } #step [#path] (#(#offers,)*) #last })
     };
     let block = rewriter.close_scope(Default::default(), quote!(use #bridge::probes::*;), question);
     Some(quote!({ #block }))

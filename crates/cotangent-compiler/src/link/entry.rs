@@ -44,12 +44,12 @@ pub fn entry(handle: &str, module: &Module, index: usize, parameters: &[Shape], 
     let [forward, reverse] = [Sweep::Forward, Sweep::Reverse].map(|sweep| sweep_name(module, index, sweep));
     let each = |part: &dyn Fn(usize) -> String| (0..parameters.len()).map(part).collect::<String>();
     Some(format!(
-        "impl<{generics}> Entry<({arguments})> for {handle} {{
+        "impl<{generics} M: Mode> Entry<({arguments}), M> for {handle} {{
             type Roots = ({root_types});
             const IS_READY: bool = {handle}.is_ready(&mut Asked::nobody());
             const RESULT: Shape = {result};
             const CROSSING: Crossing = Crossing::{crossing};
-            const REVERSE: fn(&mut Exchange, Call<Self::Roots>) = |exchange, call| {{
+            const REVERSE: fn(&mut Exchange<M>, Call<Self::Roots>) = |exchange, call| {{
                 let ({roots}) = call.roots;
                 let (f64s, f32s) = exchange.shadows(call.output);
                 {take_seeds}
@@ -58,7 +58,7 @@ pub fn entry(handle: &str, module: &Module, index: usize, parameters: &[Shape], 
                 {add_cotangents}
             }};
             fn elements(arguments: &({arguments})) -> usize {{ 0 {elements} }}
-            fn forward(exchange: &mut Exchange, arguments: ({arguments})) -> Option<Call<Self::Roots>> {{
+            fn forward(exchange: &mut Exchange<M>, arguments: ({arguments})) -> Option<Call<Self::Roots>> {{
                 let input = exchange.allocate({input_cells:?});
                 let mut intake = exchange.intake(input);
                 {gives}

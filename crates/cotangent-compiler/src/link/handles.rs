@@ -138,7 +138,8 @@ impl Handle<'_> {
                 ("false".to_owned(), format!("Some({:?})", format!("{reason} ({})", place(*span))), Default::default())
             }
         };
-        let entry = self.entry().unwrap_or_else(|| format!("impl<A> Entry<A> for {name} {{ type Roots = (); }}"));
+        let entry =
+            self.entry().unwrap_or_else(|| format!("impl<A, M: Mode> Entry<A, M> for {name} {{ type Roots = (); }}"));
         format!(
             "#[derive(Clone, Copy)]
             pub struct {name};

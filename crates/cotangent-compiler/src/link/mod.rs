@@ -21,7 +21,7 @@ mod shapes;
 pub use candidates::method_key;
 pub use chain::{function_arms, link, start};
 pub use derive::boundary_impls;
-pub use direct::direct_gradient;
+pub use direct::{direct_gradient, direct_products};
 pub use explain::explain;
 pub use join::join;
 

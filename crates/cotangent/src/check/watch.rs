@@ -22,6 +22,7 @@ pub struct Watch {
 }
 
 impl Mode for Watch {
+    type Swept = crate::scalar::Plain;
     const CONSTANT: Self = Watch { is_active: false };
     const WATCHER: Option<fn(Event)> = Some(note);
 

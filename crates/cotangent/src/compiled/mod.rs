@@ -10,15 +10,15 @@ mod roots;
 mod rules;
 mod workspace;
 
-pub use boundary::take_direct_run;
 #[cfg(feature = "std")]
 pub use boundary::without_sweeps;
+pub use boundary::{take_direct_products, take_direct_run};
 pub use explain::{Explanation, Tier};
 
 /// What the code around sweeps needs: twins, call macros and the derive.
 pub mod bridge {
     pub use super::boundary::{
-        Argument, Fields, Given, Intake, Join, Offer, Outlet, Returned, Shape, Wanted, gradient,
+        Argument, Fields, Given, Intake, Join, Offer, Outlet, Returned, Shape, Wanted, gradient, products,
     };
     pub use super::link::{absent, callee, constant_as};
     pub use super::rules::{Passage, reverse_block, reverse_operation};

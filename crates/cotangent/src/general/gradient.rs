@@ -79,7 +79,7 @@ impl Cotangents for Stream<'_> {
     }
 }
 
-const SHAPE_CHANGED: &str = "an argument changed its shape while its derivative was taken";
+pub(super) const SHAPE_CHANGED: &str = "an argument changed its shape while its derivative was taken";
 
 #[inline]
 pub fn tangent_of<T: Differentiable + ?Sized>(primal: &T, cotangents: &mut impl Cotangents) -> T::Tangent {

@@ -13,10 +13,12 @@ mod lower;
 mod nested;
 mod primitive;
 mod reverse;
+mod second_order;
 mod shift;
 mod table;
 mod tape;
 mod types;
+mod warm;
 
 pub use cast::*;
 pub use companion::*;
@@ -29,10 +31,12 @@ pub use lower::*;
 pub use nested::*;
 pub use primitive::Primitive;
 pub use reverse::Rev;
+pub use second_order::*;
 pub use shift::*;
 pub use table::{Table, promoted};
 pub use tape::{Adjoints, Opaque, Recording, Slot, Tape};
 pub use types::*;
+pub(crate) use warm::Warm;
 
 /// The traits behind Note [Probes], without their names.
 pub mod probes {

@@ -33,7 +33,8 @@ impl<M: Mode> Rev<M> {
 
 impl<M: Mode> Mode for Rev<M> {
     const CONSTANT: Self = Rev { outer: M::CONSTANT, slot: Slot::NONE };
-    const IS_TAPED: bool = M::IS_PLAIN;
+    const IS_TAPED: bool = M::RUNS_SWEEPS;
+    type Swept = M;
     const WATCHER: Option<fn(crate::scalar::watch::Event)> = M::WATCHER;
 
     #[inline(always)]

@@ -12,12 +12,13 @@ use core::mem::{self, ManuallyDrop};
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::local::local;
+use super::warm::Warm;
 use crate::scalar::{Mode, Num, Plain, constant, is_zero, times};
 
 /// The most nodes on one tape. At first order that is 32 GiB.
 const MAX_NODES: usize = 1 << 30;
 
-/// A thread keeps the memory of its last tape for the next one, up to this many nodes.
+/// A thread keeps the memory of its last tape for the next one, up to the size of this many first-order nodes.
 const MAX_SPARE_NODES: usize = 1 << 25;
 
 /// Where a number's adjoint is: the tape's tag in the high half, and the node's index in the low half.
@@ -139,14 +140,15 @@ fn with_tape<M: Mode, R>(action: impl FnOnce(&mut Tape<M>) -> R) -> R {
     })
 }
 
-/// Exchanges `buffer` with the thread's spare one of its type, if it keeps one.
-fn swap_with_spare<T: 'static>(buffer: &mut Vec<T>) {
-    if buffer.capacity() <= MAX_SPARE_NODES {
+/// Exchanges `buffer` with the thread's spare one of its type. Those of first order are the quickest to find.
+fn swap_with_spare<T: Send + 'static>(buffer: &mut Vec<T>) {
+    if buffer.capacity() * size_of::<T>() <= MAX_SPARE_NODES * size_of::<Node<Plain>>() {
+        buffer.clear();
         with_spare(|(nodes, adjoints)| {
             let spares = [nodes as &mut dyn Any, adjoints];
-            if let Some(spare) = spares.into_iter().find_map(|spare| spare.downcast_mut::<Vec<T>>()) {
-                buffer.clear();
-                mem::swap(spare, buffer);
+            match spares.into_iter().find_map(|spare| spare.downcast_mut::<Vec<T>>()) {
+                Some(spare) => mem::swap(spare, buffer),
+                None => mem::swap(&mut *Warm::take(), buffer),
             }
         });
     }

@@ -21,8 +21,14 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
 
     const IS_PLAIN: bool = false;
 
-    /// Whether this is reverse mode at first order, the one that compiled sweeps can stand in for.
+    /// Whether compiled sweeps run in this mode. They are built again for each, so only first and second order do.
+    const RUNS_SWEEPS: bool = false;
+
+    /// Whether this is reverse mode over one that runs sweeps, so that those can stand in for it.
     const IS_TAPED: bool = false;
+
+    /// The mode that reverse mode is over. Any other mode has `Plain` here.
+    type Swept: Mode;
 
     /// Who is told of equalities, kinks and the like. See Note [Watching].
     const WATCHER: Option<fn(super::watch::Event)> = None;
@@ -54,6 +60,8 @@ pub struct Plain;
 impl Mode for Plain {
     const CONSTANT: Self = Plain;
     const IS_PLAIN: bool = true;
+    const RUNS_SWEEPS: bool = true;
+    type Swept = Plain;
 
     #[inline(always)]
     fn is_constant(self) -> bool {
@@ -107,6 +115,8 @@ impl<M: Mode, const LANES: usize> Fwd<M, LANES> {
 
 impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
     const CONSTANT: Self = Fwd { outer: M::CONSTANT, tangents: [constant(0.0); LANES] };
+    const RUNS_SWEEPS: bool = M::IS_PLAIN;
+    type Swept = Plain;
     const WATCHER: Option<fn(super::watch::Event)> = M::WATCHER;
 
     #[inline(always)]

@@ -13,10 +13,10 @@ use crate::scalar::{Mode, Num, Real};
 /// Every method gives `None` if the shape is not this type's.
 pub trait Argument {
     /// Writes the value where `shape` is not a pointer to it.
-    fn write_in_place(&self, shape: &Shape, intake: &mut Intake) -> Option<()>;
+    fn write_in_place(&self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()>;
 
     #[inline]
-    fn write(&self, shape: &Shape, intake: &mut Intake) -> Option<()> {
+    fn write(&self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
         match shape {
             Shape::Pointer(target) => intake.pointers(target, 1, |intake| self.write(target, intake)),
             _ => self.write_in_place(shape, intake),
@@ -31,7 +31,7 @@ pub trait Argument {
 
     /// Floats override this with one copy.
     #[inline]
-    fn write_each(items: &[Self], shape: &Shape, intake: &mut Intake) -> Option<()>
+    fn write_each(items: &[Self], shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()>
     where
         Self: Sized,
     {
@@ -58,10 +58,10 @@ pub trait Argument {
 pub struct Packed<T>(TypeId, PhantomData<T>);
 
 pub trait Returned: Sized {
-    fn read_in_place(shape: &Shape, outlet: &mut Outlet) -> Option<Self>;
+    fn read_in_place(shape: &Shape, outlet: &mut Outlet<impl Mode>) -> Option<Self>;
 
     #[inline]
-    fn read(shape: &Shape, outlet: &mut Outlet) -> Option<Self> {
+    fn read(shape: &Shape, outlet: &mut Outlet<impl Mode>) -> Option<Self> {
         let Shape::Pointer(target) = shape else { return Self::read_in_place(shape, outlet) };
         let record = outlet.pointers(target);
         outlet.at(record, |outlet| Self::read(target, outlet))
@@ -90,12 +90,12 @@ macro_rules! floats {
     ($($F:ident $Shape:ident),*) => {$(
         impl Argument for $F {
             #[inline]
-            fn write_in_place(&self, shape: &Shape, intake: &mut Intake) -> Option<()> {
+            fn write_in_place(&self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
                 intake.floats(slice::from_ref(self), shape)
             }
 
             #[inline]
-            fn write_each(items: &[Self], shape: &Shape, intake: &mut Intake) -> Option<()> {
+            fn write_each(items: &[Self], shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
                 intake.floats(items, shape)
             }
 
@@ -107,7 +107,7 @@ macro_rules! floats {
 
         impl Returned for $F {
             #[inline]
-            fn read_in_place(shape: &Shape, outlet: &mut Outlet) -> Option<Self> {
+            fn read_in_place(shape: &Shape, outlet: &mut Outlet<impl Mode>) -> Option<Self> {
                 outlet.float(shape)
             }
         }
@@ -117,19 +117,19 @@ floats!(f64 F64, f32 F32);
 
 impl<F: Real, M: Mode> Argument for Num<F, M> {
     #[inline]
-    fn write_in_place(&self, shape: &Shape, intake: &mut Intake) -> Option<()> {
+    fn write_in_place(&self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
         intake.numbers(slice::from_ref(self), shape)
     }
 
     #[inline]
-    fn write_each(items: &[Self], shape: &Shape, intake: &mut Intake) -> Option<()> {
+    fn write_each(items: &[Self], shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
         intake.numbers(items, shape)
     }
 }
 
 impl<F: Real, M: Mode> Returned for Num<F, M> {
     #[inline]
-    fn read_in_place(shape: &Shape, outlet: &mut Outlet) -> Option<Self> {
+    fn read_in_place(shape: &Shape, outlet: &mut Outlet<impl Mode>) -> Option<Self> {
         outlet.number(shape)
     }
 }
@@ -138,14 +138,14 @@ macro_rules! words {
     ($($Word:ty),* => $from_word:expr) => {$(
         impl Argument for $Word {
             #[inline]
-            fn write_in_place(&self, shape: &Shape, intake: &mut Intake) -> Option<()> {
+            fn write_in_place(&self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
                 matches!(shape, Shape::Word).then(|| intake.word(*self as u64))
             }
         }
 
         impl Returned for $Word {
             #[inline]
-            fn read_in_place(shape: &Shape, outlet: &mut Outlet) -> Option<Self> {
+            fn read_in_place(shape: &Shape, outlet: &mut Outlet<impl Mode>) -> Option<Self> {
                 matches!(shape, Shape::Word).then(|| outlet.word()).map($from_word)
             }
         }
@@ -162,7 +162,7 @@ impl<T: Argument + ?Sized> Argument for &T {
     }
 
     #[inline]
-    fn write_in_place(&self, shape: &Shape, intake: &mut Intake) -> Option<()> {
+    fn write_in_place(&self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
         if intake.role == Role::Input { None } else { T::write(self, shape, intake) }
     }
 
@@ -179,7 +179,7 @@ impl<T: Argument> Argument for [T] {
     }
 
     #[inline]
-    fn write_in_place(&self, shape: &Shape, intake: &mut Intake) -> Option<()> {
+    fn write_in_place(&self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
         match *shape {
             Shape::Array(element, length) if length == self.len() => T::write_each(self, element, intake),
             Shape::Slice(element) | Shape::Vec(element) => {
@@ -208,7 +208,7 @@ impl<T: Argument> Argument for Vec<T> {
     }
 
     #[inline]
-    fn write_in_place(&self, shape: &Shape, intake: &mut Intake) -> Option<()> {
+    fn write_in_place(&self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
         self[..].write_in_place(shape, intake)
     }
 
@@ -219,7 +219,7 @@ impl<T: Argument> Argument for Vec<T> {
 }
 
 impl<T: Returned> Returned for Vec<T> {
-    fn read_in_place(shape: &Shape, outlet: &mut Outlet) -> Option<Self> {
+    fn read_in_place(shape: &Shape, outlet: &mut Outlet<impl Mode>) -> Option<Self> {
         let Shape::Vec(element) = shape else { return None };
         let (elements, length, _capacity) = (outlet.pointers(element), outlet.word(), outlet.word());
         outlet.at(elements, |outlet| (0..length).map(|_| T::read(element, outlet)).collect())
@@ -233,7 +233,7 @@ impl<T: Argument, const N: usize> Argument for [T; N] {
     }
 
     #[inline]
-    fn write_in_place(&self, shape: &Shape, intake: &mut Intake) -> Option<()> {
+    fn write_in_place(&self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
         self[..].write_in_place(shape, intake)
     }
 
@@ -250,7 +250,7 @@ impl<T: Argument, const N: usize> Argument for [T; N] {
 }
 
 impl<T: Returned, const N: usize> Returned for [T; N] {
-    fn read_in_place(shape: &Shape, outlet: &mut Outlet) -> Option<Self> {
+    fn read_in_place(shape: &Shape, outlet: &mut Outlet<impl Mode>) -> Option<Self> {
         let Shape::Array(element, length) = *shape else { return None };
         (0..length).map(|_| T::read(element, outlet)).collect::<Option<Vec<T>>>()?.try_into().ok()
     }
@@ -260,7 +260,7 @@ macro_rules! tuples {
     ($(($($T:ident $position:tt),+))*) => {$(
         impl<$($T: Argument),+> Argument for ($($T,)+) {
             #[inline]
-            fn write_in_place(&self, shape: &Shape, intake: &mut Intake) -> Option<()> {
+            fn write_in_place(&self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
                 let mut fields = Fields::of(shape, "", [$($position),+].len())?;
                 $(self.$position.write(fields.shape()?, intake)?;)+
                 Some(())
@@ -281,7 +281,7 @@ macro_rules! tuples {
 
         impl<$($T: Returned),+> Returned for ($($T,)+) {
             #[inline]
-            fn read_in_place(shape: &Shape, outlet: &mut Outlet) -> Option<Self> {
+            fn read_in_place(shape: &Shape, outlet: &mut Outlet<impl Mode>) -> Option<Self> {
                 let mut fields = Fields::of(shape, "", [$($position),+].len())?;
                 Some(($($T::read(fields.shape()?, outlet)?,)+))
             }

@@ -1,12 +1,13 @@
 //! The gradient of a compiled function, with no tape.
 
 use alloc::boxed::Box;
+use core::marker::PhantomData;
 use core::slice;
 
 use super::exchange::{Exchange, Run, is_wide};
 use super::{Entry, Shape};
 use crate::general::local::local;
-use crate::scalar::{Real, constant, value};
+use crate::scalar::{Mode, Plain, Real, constant, value};
 use crate::tangent::Cotangents;
 
 local! {
@@ -27,20 +28,15 @@ fn with_warm_exchange<T>(action: impl FnOnce(&mut Exchange) -> T) -> T {
 #[inline]
 pub fn gradient<E: Entry<Arguments>, Arguments, F: Real, T>(
     _: E,
+    _: PhantomData<F>,
     arguments: Arguments,
     collect: impl FnOnce(F, &mut Shadows) -> T,
 ) -> Option<T> {
-    if const { !E::IS_READY || !matches!((E::RESULT, is_wide::<F>()), (Shape::F64, true) | (Shape::F32, false)) } {
+    if const { !E::IS_READY || !is_float::<F>(&E::RESULT) } {
         return None;
     }
     with_warm_exchange(|exchange| {
-        exchange.clear();
-        let call = E::forward(exchange, arguments)?;
-        let (floats, position) = (exchange.floats::<F>(), call.output.position::<F>());
-        let output = value(floats.values()[position].get());
-        floats.shadows()[position].set(constant(F::ONE));
-        E::REVERSE(exchange, call);
-
+        let output = sweep::<E, _, F, Plain>(exchange, arguments)?;
         let mut shadows = Shadows { exchange, runs: exchange.runs.iter(), rest: 0..0 };
         let collected = collect(output, &mut shadows);
         assert!(shadows.rest.is_empty() && shadows.runs.all(|run| run.cells.is_empty()), "{MISCOUNTED}");
@@ -48,12 +44,31 @@ pub fn gradient<E: Entry<Arguments>, Arguments, F: Real, T>(
     })
 }
 
+pub(super) const fn is_float<F: Real>(shape: &Shape) -> bool {
+    matches!((shape, is_wide::<F>()), (Shape::F64, true) | (Shape::F32, false))
+}
+
+/// Runs both sweeps of a function that returns an `F`, and gives that. The inputs' cotangents stay in the exchange.
+#[inline(always)]
+pub(super) fn sweep<E: Entry<Arguments, M>, Arguments, F: Real, M: Mode>(
+    exchange: &mut Exchange<M>,
+    arguments: Arguments,
+) -> Option<F> {
+    exchange.clear();
+    let call = E::forward(exchange, arguments)?;
+    let (floats, position) = (exchange.floats::<F>(), call.output.position::<F>());
+    let output = value(floats.values()[position].get());
+    floats.shadows()[position].set(constant(F::ONE));
+    E::REVERSE(exchange, call);
+    Some(output)
+}
+
 /// Whether this thread has had a gradient with no tape since it last asked, for tests that must not pass on the tape.
 pub fn take_direct_run() -> bool {
     with_warm_exchange(|exchange| exchange.runs.drain(..).count() > 0)
 }
 
-const MISCOUNTED: &str = "the two tiers count an argument's floats differently, which is a bug in cotangent";
+pub(super) const MISCOUNTED: &str = "the two tiers count an argument's floats differently, which is a bug in cotangent";
 
 /// The cotangents of the inputs, in order.
 pub struct Shadows<'s> {

@@ -7,16 +7,23 @@ use core::ops::Range;
 
 use super::shape::{Cells, Shape, WORDS};
 use crate::compiled::workspace::{Floats, Workspace};
-use crate::general::{Rev, Slot, Taped};
-use crate::scalar::{Mode, Num, Plain, Real, constant, value};
+use crate::general::{Rev, Slot};
+use crate::scalar::{Mode, Num, Plain, Real, constant, convert, value};
 
-#[derive(Default)]
-pub struct Exchange {
-    pub workspace: Workspace<Plain>,
+pub struct Exchange<M: Mode = Plain> {
+    pub workspace: Workspace<M>,
     /// The cells of the active inputs and outputs, in the order of their floats.
     pub(super) runs: Vec<Run>,
     /// The tape's slot for each active input of the current call.
     pub(super) slots: Vec<Slot>,
+    /// The derivative part of each plain float that is an input, unless the mode has none.
+    pub(super) parts: Vec<M>,
+}
+
+impl<M: Mode> Default for Exchange<M> {
+    fn default() -> Self {
+        Self { workspace: Workspace::new(), runs: Vec::new(), slots: Vec::new(), parts: Vec::new() }
+    }
 }
 
 /// Consecutive cells of one bank of floats.
@@ -31,12 +38,14 @@ pub(super) struct Run {
 pub struct Record(Cells);
 
 /// Copies values into the workspace.
-pub struct Intake<'s> {
-    exchange: &'s mut Exchange,
+pub struct Intake<'s, M: Mode = Plain> {
+    exchange: &'s mut Exchange<M>,
     cursor: Cells,
     /// The runs before this are not the current call's, and must not be extended.
     first_run: usize,
     pub(super) role: Role,
+    /// How many of the exchange's parts have been given out.
+    parts_given: usize,
 }
 
 /// What the value that is being written is to the derivative.
@@ -50,8 +59,8 @@ pub enum Role {
 }
 
 /// Builds values from the workspace. Their numbers get consecutive slots on the tape.
-pub struct Outlet<'s> {
-    exchange: &'s mut Exchange,
+pub struct Outlet<'s, M: Mode = Plain> {
+    exchange: &'s mut Exchange<M>,
     cursor: Cells,
     first_run: usize,
     first_slot: Slot,
@@ -65,7 +74,7 @@ pub(super) const fn is_wide<F: Real>() -> bool {
 /// `value` as a `B`, which is the same type, in code that is generic over both.
 #[inline(always)]
 fn same<A: Copy + 'static, B: Copy + 'static>(value: A) -> B {
-    *(&value as &dyn Any).downcast_ref().expect("only first-order numbers cross into compiled code")
+    *(&value as &dyn Any).downcast_ref().expect("only the numbers of a tape over the sweeps' mode cross")
 }
 
 impl Record {
@@ -74,7 +83,7 @@ impl Record {
     }
 }
 
-impl Exchange {
+impl<M: Mode> Exchange<M> {
     pub(super) fn clear(&mut self) {
         self.workspace.clear();
         self.runs.clear();
@@ -86,13 +95,13 @@ impl Exchange {
     }
 
     #[inline]
-    pub fn intake(&mut self, Record(cursor): Record) -> Intake<'_> {
+    pub fn intake(&mut self, Record(cursor): Record) -> Intake<'_, M> {
         self.slots.clear();
-        Intake { first_run: self.runs.len(), exchange: self, cursor, role: Role::Constant }
+        Intake { first_run: self.runs.len(), exchange: self, cursor, role: Role::Constant, parts_given: 0 }
     }
 
     #[cfg(feature = "std")]
-    pub(super) fn outlet(&mut self, Record(cursor): Record, first_slot: Slot) -> Outlet<'_> {
+    pub(super) fn outlet(&mut self, Record(cursor): Record, first_slot: Slot) -> Outlet<'_, M> {
         Outlet { first_run: self.runs.len(), exchange: self, cursor, first_slot, count: 0 }
     }
 
@@ -101,34 +110,33 @@ impl Exchange {
     pub fn values(
         &self,
         Record([f64s, f32s, words]): Record,
-    ) -> (FloatCells<'_, f64>, FloatCells<'_, f32>, &[Cell<u64>]) {
+    ) -> (FloatCells<'_, f64, M>, FloatCells<'_, f32, M>, &[Cell<u64>]) {
         let Workspace { f64, f32, word, .. } = &self.workspace;
         (&f64.values()[f64s..], &f32.values()[f32s..], &word.values()[words..])
     }
 
     #[inline]
-    pub fn shadows(&self, Record([f64s, f32s, _]): Record) -> (FloatCells<'_, f64>, FloatCells<'_, f32>) {
+    pub fn shadows(&self, Record([f64s, f32s, _]): Record) -> (FloatCells<'_, f64, M>, FloatCells<'_, f32, M>) {
         (&self.workspace.f64.shadows()[f64s..], &self.workspace.f32.shadows()[f32s..])
     }
 
     /// Visits the shadows of a run, as `f64`s.
-    #[cfg(feature = "std")]
     #[inline]
     pub(super) fn visit_shadows<T>(
         &self,
         run: &Run,
         items: impl IntoIterator<Item = T>,
-        mut visit: impl FnMut(T, &mut f64),
+        mut visit: impl FnMut(T, &mut Num<f64, M>),
     ) {
-        fn each<F: Real, T>(
-            shadows: FloatCells<F>,
+        fn each<F: Real, M: Mode, T>(
+            shadows: FloatCells<F, M>,
             items: impl IntoIterator<Item = T>,
-            visit: &mut impl FnMut(T, &mut f64),
+            visit: &mut impl FnMut(T, &mut Num<f64, M>),
         ) {
             for (shadow, item) in shadows.iter().zip(items) {
-                let mut cotangent = value(shadow.get()).widen();
+                let mut cotangent = convert(shadow.get());
                 visit(item, &mut cotangent);
-                shadow.set(constant(F::narrow(cotangent)));
+                shadow.set(convert(cotangent));
             }
         }
         match run.is_wide {
@@ -138,7 +146,7 @@ impl Exchange {
     }
 
     #[inline(always)]
-    pub(super) fn floats<F: Real>(&self) -> &Floats<F, Plain> {
+    pub(super) fn floats<F: Real>(&self) -> &Floats<F, M> {
         let banks = [&self.workspace.f64 as &dyn Any, &self.workspace.f32];
         banks[bank::<F>()].downcast_ref().expect("a float is an `f64` or an `f32`")
     }
@@ -152,7 +160,7 @@ impl Exchange {
     }
 }
 
-pub type FloatCells<'s, F> = &'s [Cell<Num<F, Plain>>];
+pub type FloatCells<'s, F, M> = &'s [Cell<Num<F, M>>];
 
 fn bank<F: Real>() -> usize {
     usize::from(!is_wide::<F>())
@@ -167,12 +175,19 @@ fn advance<F: Real>(cursor: &mut Cells, shape: &Shape, count: usize) -> Option<R
     Some(*position - count..*position)
 }
 
-impl Intake<'_> {
+impl<M: Mode> Intake<'_, M> {
     #[inline]
     pub(super) fn floats<F: Real>(&mut self, floats: &[F], shape: &Shape) -> Option<()> {
         let cells = advance::<F>(&mut self.cursor, shape, floats.len())?;
         let values = &self.exchange.floats().values()[cells.clone()];
-        values.iter().zip(floats).for_each(|(cell, &float)| cell.set(constant(float)));
+        if M::IS_PLAIN || self.role != Role::Input {
+            values.iter().zip(floats).for_each(|(cell, &float)| cell.set(constant(float)));
+        } else {
+            let parts = self.exchange.parts[self.parts_given..].get(..floats.len())?;
+            let numbers = floats.iter().zip(parts).map(|(&value, &derivative)| Num { value, derivative });
+            values.iter().zip(numbers).for_each(|(cell, number)| cell.set(number));
+            self.parts_given += floats.len();
+        }
         if self.role == Role::Input {
             self.exchange.note::<F>(self.first_run, cells);
         }
@@ -180,11 +195,12 @@ impl Intake<'_> {
     }
 
     #[inline]
-    pub(super) fn numbers<F: Real, M: Mode>(&mut self, numbers: &[Num<F, M>], shape: &Shape) -> Option<()> {
+    pub(super) fn numbers<F: Real, T: Mode>(&mut self, numbers: &[Num<F, T>], shape: &Shape) -> Option<()> {
         let cells = advance::<F>(&mut self.cursor, shape, numbers.len()).filter(|_| self.role == Role::Twin)?;
         let values = &self.exchange.floats().values()[cells.clone()];
-        values.iter().zip(numbers).for_each(|(cell, &number)| cell.set(constant(value(number))));
-        self.exchange.slots.extend(numbers.iter().map(|&number| Rev::slot(same::<_, Num<F, Taped>>(number))));
+        let taped = numbers.iter().map(|&number| same::<_, Num<F, Rev<M>>>(number));
+        values.iter().zip(taped.clone()).for_each(|(cell, number)| cell.set(Rev::primal(number)));
+        self.exchange.slots.extend(taped.map(Rev::slot));
         self.exchange.note::<F>(self.first_run, cells);
         Some(())
     }
@@ -230,7 +246,7 @@ impl Intake<'_> {
     }
 }
 
-impl Outlet<'_> {
+impl<M: Mode> Outlet<'_, M> {
     #[inline]
     pub(super) fn float<F: Real>(&mut self, shape: &Shape) -> Option<F> {
         let cells = advance::<F>(&mut self.cursor, shape, 1)?;
@@ -238,11 +254,12 @@ impl Outlet<'_> {
     }
 
     #[inline]
-    pub(super) fn number<F: Real, M: Mode>(&mut self, shape: &Shape) -> Option<Num<F, M>> {
-        let (start, float) = (self.cursor[bank::<F>()], self.float::<F>(shape)?);
-        self.exchange.note::<F>(self.first_run, start..start + 1);
+    pub(super) fn number<F: Real, T: Mode>(&mut self, shape: &Shape) -> Option<Num<F, T>> {
+        let cells = advance::<F>(&mut self.cursor, shape, 1)?;
+        let primal = self.exchange.floats::<F>().values()[cells.start].get();
+        self.exchange.note::<F>(self.first_run, cells);
         self.count += 1;
-        Some(same(Rev::taped(constant::<F, Plain>(float), self.first_slot.offset(self.count - 1))))
+        Some(same(Rev::taped(primal, self.first_slot.offset(self.count - 1))))
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use super::exchange::{Intake, Outlet, Role};
 use super::shape::Shape;
 use crate::compiled::arrays::Borrowed;
 use crate::compiled::roots::{Heap, Root};
-use crate::scalar::Real;
+use crate::scalar::{Mode, Real};
 
 pub trait Given {
     type Root<F: Real>: Root<F>;
@@ -16,10 +16,10 @@ pub trait Given {
         0
     }
 
-    fn give(self, shape: &Shape, intake: &mut Intake) -> Option<()>;
+    fn give(self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()>;
 
     /// Gives a slice that is only read and holds only `F`s, and tells where they are.
-    fn lend<F: Real>(self, shape: &Shape, intake: &mut Intake) -> Option<Self::Root<F>>;
+    fn lend<F: Real>(self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<Self::Root<F>>;
 }
 
 /// A field has no role of its own.
@@ -83,13 +83,13 @@ pub struct Wanted<T>(pub PhantomData<T>);
 
 impl<T: Returned> Wanted<T> {
     #[inline(always)]
-    pub fn read_back(self, shape: &Shape, outlet: &mut Outlet) -> Option<T> {
+    pub fn read_back(self, shape: &Shape, outlet: &mut Outlet<impl Mode>) -> Option<T> {
         T::read(shape, outlet)
     }
 }
 
 pub trait Unreadable<T>: Sized {
-    fn read_back(self, _: &Shape, _: &mut Outlet) -> Option<T> {
+    fn read_back(self, _: &Shape, _: &mut Outlet<impl Mode>) -> Option<T> {
         None
     }
 }
@@ -105,12 +105,12 @@ impl<T: Argument + ?Sized> Given for Active<'_, T> {
     }
 
     #[inline]
-    fn give(self, shape: &Shape, intake: &mut Intake) -> Option<()> {
+    fn give(self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
         intake.in_role(self.1.unwrap_or(intake.role), |intake| self.0.write(shape, intake))
     }
 
     #[inline]
-    fn lend<F: Real>(self, shape: &Shape, intake: &mut Intake) -> Option<Heap> {
+    fn lend<F: Real>(self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<Heap> {
         self.give(shape, intake).map(|()| Heap)
     }
 }
@@ -119,12 +119,12 @@ impl<'a, T: Argument + ?Sized> Given for Unvarying<'a, T> {
     type Root<F: Real> = Borrowed<'a, F>;
 
     #[inline]
-    fn give(self, shape: &Shape, intake: &mut Intake) -> Option<()> {
+    fn give(self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
         intake.in_role(Role::Constant, |intake| self.0.write(shape, intake))
     }
 
     #[inline]
-    fn lend<F: Real>(self, shape: &Shape, intake: &mut Intake) -> Option<Borrowed<'a, F>> {
+    fn lend<F: Real>(self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<Borrowed<'a, F>> {
         let (Shape::Slice(element) | Shape::Vec(element)) = shape else { return None };
         let (floats, length) = self.0.as_floats(element)?;
         intake.word(0);
@@ -136,11 +136,11 @@ impl<'a, T: Argument + ?Sized> Given for Unvarying<'a, T> {
 impl Given for Refused {
     type Root<F: Real> = Heap;
 
-    fn give(self, _: &Shape, _: &mut Intake) -> Option<()> {
+    fn give(self, _: &Shape, _: &mut Intake<impl Mode>) -> Option<()> {
         None
     }
 
-    fn lend<F: Real>(self, _: &Shape, _: &mut Intake) -> Option<Heap> {
+    fn lend<F: Real>(self, _: &Shape, _: &mut Intake<impl Mode>) -> Option<Heap> {
         None
     }
 }

@@ -28,7 +28,7 @@ impl<M, R> Unjoinable<R> for Join<M, R> {}
 impl<M: Mode, R: Returned> Join<M, R> {
     /// Runs the compiled function in place of its twin, where that is possible and pays.
     #[inline(always)]
-    pub fn try_compiled<E: Entry<Arguments, Roots: Send + 'static>, Arguments>(
+    pub fn try_compiled<E: Entry<Arguments, M::Swept, Roots: Send + 'static>, Arguments>(
         self,
         _: E,
         arguments: Arguments,
@@ -38,7 +38,7 @@ impl<M: Mode, R: Returned> Join<M, R> {
             if E::CROSSING == Crossing::WhenLong && E::elements(&arguments) < SHORTEST {
                 return None;
             }
-            return super::node::cross::<E, _, _>(arguments);
+            return super::node::cross::<E, _, _, M::Swept>(arguments);
         }
         None
     }

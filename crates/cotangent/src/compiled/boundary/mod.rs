@@ -11,6 +11,7 @@ mod given;
 mod join;
 #[cfg(feature = "std")]
 mod node;
+mod products;
 mod shape;
 
 pub use argument::{Argument, Fields, Returned};
@@ -20,10 +21,13 @@ pub use given::{Given, Offer, Refusing, Unreadable, Wanted};
 pub use join::{Join, Unjoinable};
 #[cfg(feature = "std")]
 pub use node::without_sweeps;
+pub use products::{products, take_direct_products};
 pub use shape::Shape;
 
+use crate::scalar::{Mode, Plain};
+
 /// The way into a compiled function, given a tuple of [`Given`] arguments. The defaults are for one that was declined.
-pub trait Entry<Arguments> {
+pub trait Entry<Arguments, M: Mode = Plain> {
     /// The roots of its borrowed slices.
     type Roots: Copy;
 
@@ -32,14 +36,14 @@ pub trait Entry<Arguments> {
     const CROSSING: Crossing = Crossing::Never;
 
     /// Carries the shadows of the output record to those of the input record, and of all that they point to.
-    const REVERSE: fn(&mut Exchange, Call<Self::Roots>) = |_, _| {};
+    const REVERSE: fn(&mut Exchange<M>, Call<Self::Roots>) = |_, _| {};
 
     /// How many elements the sequences among the arguments have, not counting nested ones.
     fn elements(_: &Arguments) -> usize {
         0
     }
 
-    fn forward(_: &mut Exchange, _: Arguments) -> Option<Call<Self::Roots>> {
+    fn forward(_: &mut Exchange<M>, _: Arguments) -> Option<Call<Self::Roots>> {
         None
     }
 }

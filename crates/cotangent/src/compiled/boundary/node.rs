@@ -11,13 +11,10 @@ use super::exchange::Exchange;
 use super::{Call, Crossing, Entry};
 use crate::compiled::workspace::Mark;
 use crate::general::local::local;
-use crate::general::{Opaque, Tape};
-use crate::scalar::{Num, Plain, constant, value};
+use crate::general::{Opaque, Tape, Warm};
+use crate::scalar::{Mode, Num};
 
-local! {
-    /// The exchange of the last tape that had one, with that tape's tag.
-    fn with_latest: Option<(u32, Arc<Mutex<Exchange>>)> = None;
-}
+type Shared<M> = Arc<Mutex<Exchange<M>>>;
 
 local! {
     fn with_crossing_allowed: bool = true;
@@ -36,12 +33,12 @@ pub fn without_sweeps(run: &mut dyn FnMut()) {
 }
 
 #[inline(never)]
-pub(super) fn cross<E: Entry<Arguments, Roots: Send + 'static>, Arguments, R: Returned>(
+pub(super) fn cross<E: Entry<Arguments, M, Roots: Send + 'static>, Arguments, R: Returned, M: Mode>(
     arguments: Arguments,
 ) -> Option<R> {
     with_crossing_allowed(|allowed| allowed.then_some(()))?;
-    let first_output = Tape::<Plain>::inputs(0);
-    let shared = exchange_of(first_output.tag(), E::CROSSING == Crossing::First)?;
+    let first_output = Tape::<M>::inputs(0);
+    let shared = exchange_of::<M>(first_output.tag(), E::CROSSING == Crossing::First)?;
     let mut exchange = shared.lock().ok()?;
     let (start, first_input) = (exchange.workspace.mark(), exchange.runs.len());
     let call = E::forward(&mut exchange, arguments)?;
@@ -50,7 +47,7 @@ pub(super) fn cross<E: Entry<Arguments, Roots: Send + 'static>, Arguments, R: Re
     let mut outlet = exchange.outlet(call.output, first_output);
     let (result, count) = (R::read(&E::RESULT, &mut outlet)?, outlet.count);
     let (outputs, stretch) = (inputs.end..exchange.runs.len(), [start, exchange.workspace.mark()]);
-    Tape::<Plain>::call(
+    Tape::<M>::call(
         &exchange.slots,
         count,
         Node { exchange: shared.clone(), reverse: E::REVERSE, call, inputs, outputs, stretch },
@@ -59,26 +56,25 @@ pub(super) fn cross<E: Entry<Arguments, Roots: Send + 'static>, Arguments, R: Re
 }
 
 /// An exchange that no tape holds any more is used again, warm. A tag of zero means that nothing is being recorded.
-fn exchange_of(tag: u32, only_if_new: bool) -> Option<Arc<Mutex<Exchange>>> {
-    with_latest(|latest| {
-        let (known, shared) = latest.get_or_insert_default();
-        if tag == 0 || (*known == tag && only_if_new) {
-            return None;
+fn exchange_of<M: Mode>(tag: u32, only_if_new: bool) -> Option<Shared<M>> {
+    // The exchange of the last tape that had one, with that tape's tag.
+    let (known, shared) = &mut *Warm::<(u32, Shared<M>)>::take();
+    if tag == 0 || (*known == tag && only_if_new) {
+        return None;
+    }
+    if *known != tag {
+        match Arc::get_mut(shared).and_then(|exchange| exchange.get_mut().ok()) {
+            Some(exchange) => exchange.clear(),
+            None => *shared = Arc::default(),
         }
-        if *known != tag {
-            match Arc::get_mut(shared).and_then(|exchange| exchange.get_mut().ok()) {
-                Some(exchange) => exchange.clear(),
-                None => *shared = Arc::default(),
-            }
-            *known = tag;
-        }
-        Some(shared.clone())
-    })
+        *known = tag;
+    }
+    Some(shared.clone())
 }
 
-struct Node<Roots> {
-    exchange: Arc<Mutex<Exchange>>,
-    reverse: fn(&mut Exchange, Call<Roots>),
+struct Node<Roots, M: Mode> {
+    exchange: Shared<M>,
+    reverse: fn(&mut Exchange<M>, Call<Roots>),
     call: Call<Roots>,
     /// Ranges of the exchange's runs.
     inputs: Range<usize>,
@@ -86,17 +82,17 @@ struct Node<Roots> {
     stretch: [Mark; 2],
 }
 
-impl<Roots: Copy + Send + 'static> Opaque<Plain> for Node<Roots> {
-    fn pull_back(&self, outputs: &[Num<f64, Plain>], inputs: &mut [Num<f64, Plain>]) {
+impl<Roots: Copy + Send + 'static, M: Mode> Opaque<M> for Node<Roots, M> {
+    fn pull_back(&self, outputs: &[Num<f64, M>], inputs: &mut [Num<f64, M>]) {
         let mut exchange = self.exchange.lock().unwrap_or_else(PoisonError::into_inner);
         exchange.workspace.begin_replay(self.stretch);
         let (mut outputs, mut inputs) = (outputs.iter(), inputs.iter_mut());
         for run in &exchange.runs[self.outputs.clone()] {
-            exchange.visit_shadows(run, &mut outputs, |&output, shadow| *shadow += value(output));
+            exchange.visit_shadows(run, &mut outputs, |&output, shadow| *shadow += output);
         }
         (self.reverse)(&mut exchange, self.call);
         for run in &exchange.runs[self.inputs.clone()] {
-            exchange.visit_shadows(run, &mut inputs, |input, shadow| *input = constant(*shadow));
+            exchange.visit_shadows(run, &mut inputs, |input, shadow| *input = *shadow);
         }
         exchange.workspace.end_replay(self.stretch);
     }
