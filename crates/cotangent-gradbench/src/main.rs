@@ -1,6 +1,7 @@
 //! cotangent as a [GradBench](https://github.com/gradbench/gradbench) tool: answers each line of JSON on stdin with
 //! one on stdout.
 
+mod descent;
 mod evals;
 mod protocol;
 mod request;

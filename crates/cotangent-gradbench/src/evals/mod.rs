@@ -2,24 +2,34 @@
 
 use crate::request::{Outcome, Request};
 
+mod ba;
 mod det;
 mod gmm;
 mod hello;
+mod ht;
+mod kmeans;
 mod llsq;
 mod lse;
 mod lstm;
 mod ode;
+mod particle;
+mod saddle;
 
 pub type Eval = fn(&Request) -> Outcome;
 
 const EVALS: &[(&str, Eval)] = &[
+    ("ba", ba::evaluate),
     ("det", det::evaluate),
     ("gmm", gmm::evaluate),
     ("hello", hello::evaluate),
+    ("ht", ht::evaluate),
+    ("kmeans", kmeans::evaluate),
     ("llsq", llsq::evaluate),
     ("lse", lse::evaluate),
     ("lstm", lstm::evaluate),
     ("ode", ode::evaluate),
+    ("particle", particle::evaluate),
+    ("saddle", saddle::evaluate),
 ];
 
 pub fn find(module: &str) -> Result<Eval, String> {

@@ -52,6 +52,12 @@ fn a_bad_input_gets_its_cause() {
         "x": [[0, 0], [1]], "alpha": [0], "mu": [[0, 0]], "q": [[0, 0]], "l": [[0]],
     });
     let network = json!({ "main_params": [], "extra_params": [], "state": [[0]], "sequence": [[0], [1]] });
+    let scene = json!({ "n": 1, "m": 0, "p": 1, "cam": vec![1; 11], "x": [0, 0, 0], "w": 1, "feat": [0, 0] });
+    let hand = |path: &str, wrong| {
+        let mut input = crate::evals::hand();
+        *input.pointer_mut(path).unwrap() = wrong;
+        input
+    };
     for (module, function, input, cause) in [
         ("hello", "cube", json!(1), "unknown function `cube`; this module has square, double"),
         ("hello", "square", json!(1e200), "infinity or a NaN"),
@@ -65,6 +71,17 @@ fn a_bad_input_gets_its_cause() {
         ("det", "primal", json!({ "A": [1, 2, 3], "ell": 2 }), "A has length 3, but must have length 4"),
         ("det", "primal", json!({ "A": vec![0; 400], "ell": 20 }), "ell is 20"),
         ("gmm", "jacobian", mixture, "x[1] has length 1, but must have length 2"),
+        ("ba", "jacobian", scene, "m is 0, but must be from 1"),
+        ("ba", "objective", json!({ "cam": [1, 2] }), "input.cam: invalid length 2"),
+        ("ht", "jacobian", hand("/data/model/parents/3", json!(3)), "parents[3] is 3, but must be from -1 to 2"),
+        ("ht", "jacobian", hand("/data/correspondences/1", json!(9)), "correspondences[1] is 9"),
+        ("ht", "objective", hand("/data/model/triangles/0/2", json!(5)), "a corresponding vertex is 5"),
+        ("ht", "objective", hand("/us", json!([[0, 0]])), "us has length 1, but must have length 2"),
+        ("kmeans", "cost", json!({ "points": [[1, 2]], "centroids": [[1]] }), "centroids[0] has length 1"),
+        ("kmeans", "dir", json!({ "points": [[1]], "centroids": [[0], [9]] }), "centroids[1] has no direction"),
+        ("particle", "primal", json!({ "w": 0 }), "this module has ff, fr, rf, rr"),
+        ("particle", "ff", json!({ "w": 1000 }), "does not land"),
+        ("saddle", "rr", json!({ "start": [1, 1e300] }), "start[1] is 1"),
         ("lstm", "jacobian", network, "state has length 1, but must have length 2"),
     ] {
         let answer = tool.evaluate(module, function, &input);
