@@ -1,6 +1,6 @@
 //! The cost of a k-means clustering, and Newton's direction for its centroids.
 
-use cotangent::{differentiable, gradient, jvp};
+use cotangent::{differentiable, value_gradient_and_hvp};
 use serde::Deserialize;
 
 use crate::request::{Outcome, Request};
@@ -25,7 +25,8 @@ pub fn evaluate(request: &Request) -> Outcome {
             // The Hessian is diagonal, so its product with ones is all of it.
             let ones = vec![1.0; k * d];
             let (direction, timings) = request.time(|| {
-                let (slopes, curvatures) = jvp!(|at: &[f64]| slopes(at, &points, d), &centroids => ones);
+                let (_, slopes, curvatures) =
+                    value_gradient_and_hvp!(|at: &[f64]| kernel::cost(at, &points, d), &centroids => ones);
                 slopes.iter().zip(curvatures).map(|(slope, curvature)| slope / curvature).collect::<Vec<f64>>()
             })?;
             match direction.iter().position(|entry| entry.is_nan()) {
@@ -35,11 +36,6 @@ pub fn evaluate(request: &Request) -> Outcome {
         }
         _ => request.unknown_function(&["cost", "dir"]),
     }
-}
-
-#[differentiable]
-fn slopes(centroids: &[f64], #[no_derivative] points: &[f64], d: usize) -> Vec<f64> {
-    gradient!(|centroids: &[f64]| kernel::cost(centroids, points, d), centroids)
 }
 
 #[differentiable(compiled)]

@@ -167,7 +167,7 @@ impl<'a> Pass<'a> {
 
     pub fn directions(&self) -> Directions {
         let mut seeds = Seeds::default();
-        seeds.values.extend(self.seeds);
+        seeds.values.extend(self.seeds.iter().copied());
         Directions::new(seeds)
     }
 

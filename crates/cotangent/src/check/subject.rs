@@ -99,7 +99,7 @@ impl<'f> Subject<'f> {
         let ending = catch_unwind(AssertUnwindSafe(|| (self.function)(&mut pass)));
         with_is_checking(|is_checking| *is_checking = was_checking);
         ending.map_err(stop)?;
-        Ok(Run { values: pass.outputs.values, derivatives: pass.derivatives.values })
+        Ok(Run { values: pass.outputs.values, derivatives: pass.derivatives.values.collect() })
     }
 
     /// Nothing if the function panics there or gives another shape, which is taken for the edge of its domain.

@@ -12,6 +12,7 @@ pub struct Companion<'a, T: ?Sized> {
 }
 
 impl<T: ?Sized> Companion<'_, T> {
+    #[inline(always)]
     #[track_caller]
     fn expect(&self, fits: Result<(), ShapeError>) {
         if let Err(mismatch) = fits {
@@ -60,6 +61,7 @@ impl<T, S: Sequence<T> + ?Sized> Sequence<T> for &mut S {
 macro_rules! sequences {
     ($([$($generics:tt)*] $Sequence:ty;)*) => {$(
         impl<T: Differentiable, $($generics)*> Companion<'_, $Sequence> {
+            #[inline(always)]
             #[track_caller]
             pub fn flatten(self, direction: &(impl AsRef<[T::Tangent]> + ?Sized), seeds: &mut Seeds) {
                 self.expect(flatten_each(self.primal.iter(), direction.as_ref().iter(), seeds));
@@ -90,6 +92,7 @@ pub trait Structured<T: Differentiable + ?Sized> {
 }
 
 impl<T: Differentiable + ?Sized> Structured<T> for Companion<'_, T> {
+    #[inline(always)]
     #[track_caller]
     fn flatten(self, direction: &impl core::borrow::Borrow<T::Tangent>, seeds: &mut Seeds) {
         self.expect(self.primal.__flatten(Some(direction.borrow()), seeds));

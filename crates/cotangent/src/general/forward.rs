@@ -1,29 +1,29 @@
 //! The steps of `jvp!` and its kin.
 
-use alloc::vec::{self, Vec};
-
-use super::gradient::Stream;
 use super::shift::{Layer, Marks, shifted};
 use crate::scalar::{Fwd, Mode, Num, Plain, Real, constant, convert};
-use crate::tangent::{Constants, Cotangents, Differentiable, Lifter, Lower, Memo, Seeds, Twinned, Visitor};
+use crate::tangent::{
+    Addresses, Constants, Cotangents, Differentiable, Lifter, Lower, Memo, Queue, Seeds, Twinned, Visitor,
+};
 
 /// The mode of a first derivative in one direction.
 pub type Dual = Fwd<Plain>;
 
 /// Gives each input float the next seed as its tangent.
 pub struct Directions<M = Plain> {
-    seeds: vec::IntoIter<Num<f64, M>>,
+    seeds: Queue<Num<f64, M>>,
     memo: Memo,
 }
 
 impl<M: Mode> Directions<M> {
+    #[inline(always)]
     pub fn new(seeds: Seeds) -> Self {
         Self::lifted(seeds, &mut Constants::default())
     }
 
+    #[inline(always)]
     pub fn lifted(seeds: Seeds, lifter: &mut impl Lifter<M>) -> Self {
-        let seeds: Vec<_> = seeds.values.into_iter().map(|seed| lifter.lift(seed)).collect();
-        Directions { seeds: seeds.into_iter(), memo: Memo::new() }
+        Directions { seeds: seeds.values.map(|seed| lifter.lift(seed)).collect(), memo: Memo::new() }
     }
 }
 
@@ -50,10 +50,12 @@ pub trait Variable {}
 impl Variable for f64 {}
 impl Variable for f32 {}
 
+#[inline(always)]
 pub fn seed_variable(_: &impl Variable, seeds: &mut Seeds) {
     seeds.values.push(1.0);
 }
 
+#[inline]
 pub fn seed_zeros<T: Differentiable + ?Sized>(primal: &T, seeds: &mut Seeds) {
     primal.__flatten(None, seeds).expect("zero has every shape");
 }
@@ -71,7 +73,14 @@ pub fn differential<A, D, T>(_zero: D, arguments: A, push: impl Fn(&A, D) -> T) 
     move |direction| push(&arguments, direction)
 }
 
-struct Slopes<M>(Vec<Num<f64, M>>);
+struct Slopes<M>(Queue<Num<f64, M>>, Addresses);
+
+impl<M: Mode> Slopes<M> {
+    #[inline(always)]
+    fn new() -> Self {
+        Slopes(Queue::EMPTY, Addresses::default())
+    }
+}
 
 impl<M: Mode> Visitor<Fwd<M>> for Slopes<M> {
     #[inline]
@@ -80,7 +89,18 @@ impl<M: Mode> Visitor<Fwd<M>> for Slopes<M> {
     }
 }
 
-impl Cotangents for vec::IntoIter<f64> {
+impl Cotangents for Slopes<Plain> {
+    #[inline(always)]
+    fn next<F: Real>(&mut self) -> F {
+        F::narrow(self.0.next().expect("there is a slope for each float").value)
+    }
+
+    fn is_repeated(&mut self, address: usize) -> bool {
+        self.1.is_repeated(address)
+    }
+}
+
+impl Cotangents for alloc::vec::IntoIter<f64> {
     #[inline]
     fn next<F: Real>(&mut self) -> F {
         F::narrow(Iterator::next(self).expect("there is a slope for each float"))
@@ -88,18 +108,20 @@ impl Cotangents for vec::IntoIter<f64> {
 }
 
 /// Takes a function's result apart into its value and its tangent.
+#[inline]
 pub fn value_and_tangent<Y: Differentiable>(output: impl Lower<Dual, Plain = Y>) -> (Y, Y::Tangent) {
-    let mut slopes = Slopes(Vec::new());
+    let mut slopes = Slopes::new();
     let value = output.lower(&mut slopes);
-    let tangent = value.__tangent(&mut Stream::new(&slopes.0));
+    let tangent = value.__tangent(&mut slopes);
     (value, tangent)
 }
 
 /// The same in a twin. See Note [Nesting].
+#[inline]
 pub fn twin_value_and_tangent<M: Mode, Y: Differentiable>(
     output: impl Lower<Fwd<M>, Plain = Y>,
 ) -> (Y::Twin<M>, <Y::Tangent as Twinned>::Twin<M>) {
-    let mut slopes = Slopes(Vec::new());
+    let mut slopes = Slopes::new();
     let shape = output.lower(&mut slopes);
     (shifted(&output, Fwd::outer), Marks::new(slopes.0).tangent_of(&shape))
 }

@@ -1,6 +1,5 @@
 //! The steps of `gradient!` and its kin, and of `pullback!`.
 
-use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::convert::Infallible;
 use core::marker::PhantomData;
@@ -9,7 +8,9 @@ use super::reverse::Rev;
 use super::shift::{Layer, Marks, shifted};
 use super::tape::{Adjoints, Recording, Slot, Tape};
 use crate::scalar::{Mode, Num, Plain, Real, constant};
-use crate::tangent::{Constants, Cotangents, Differentiable, Discard, Lifter, Lower, Memo, Seeds, Twinned, Visitor};
+use crate::tangent::{
+    Addresses, Constants, Cotangents, Differentiable, Discard, Lifter, Lower, Memo, Seeds, Twinned, Visitor,
+};
 
 /// The mode of a first derivative in reverse.
 pub type Taped = Rev<Plain>;
@@ -23,12 +24,14 @@ pub struct Inputs<M: Mode = Plain> {
 }
 
 impl<M: Mode> Inputs<M> {
+    #[inline]
     pub fn start() -> Self {
         let recording = Recording::start();
         Inputs { recording, first: Tape::<M>::inputs(0), count: 0, memo: Memo::new() }
     }
 
     /// Ends the inputs, so that the function can run.
+    #[inline]
     pub fn record(self) -> Recording<M> {
         Tape::<M>::inputs(self.count);
         self.recording
@@ -52,13 +55,13 @@ impl<M: Mode> Lifter<Rev<M>> for Inputs<M> {
 /// The derivatives of a run of floats, to be read into tangents.
 pub struct Stream<'a> {
     rest: &'a [Num<f64, Plain>],
-    shared: BTreeSet<usize>,
+    shared: Addresses,
 }
 
 impl<'a> Stream<'a> {
     #[inline]
     pub fn new(derivatives: &'a [Num<f64, Plain>]) -> Self {
-        Stream { rest: derivatives, shared: BTreeSet::new() }
+        Stream { rest: derivatives, shared: Addresses::default() }
     }
 }
 
@@ -75,7 +78,7 @@ impl Cotangents for Stream<'_> {
     }
 
     fn is_repeated(&mut self, address: usize) -> bool {
-        !self.shared.insert(address)
+        self.shared.is_repeated(address)
     }
 }
 

@@ -14,6 +14,7 @@ mod nested;
 mod primitive;
 mod reverse;
 mod second_order;
+mod shelf;
 mod shift;
 mod table;
 mod tape;

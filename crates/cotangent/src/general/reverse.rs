@@ -35,6 +35,7 @@ impl<M: Mode> Mode for Rev<M> {
     const CONSTANT: Self = Rev { outer: M::CONSTANT, slot: Slot::NONE };
     const IS_TAPED: bool = M::RUNS_SWEEPS;
     type Swept = M;
+    const TAPES: usize = M::TAPES + 1;
     const WATCHER: Option<fn(crate::scalar::watch::Event)> = M::WATCHER;
 
     #[inline(always)]

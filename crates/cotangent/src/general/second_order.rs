@@ -5,7 +5,6 @@
 //! those directions. A compiled function runs its sweeps in mode [`Swept`]; any other runs on a tape over that mode.
 //! Both read and write flat lists, in the order of the inputs' floats.
 
-use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::ops::Range;
 use core::slice;
@@ -16,7 +15,7 @@ use super::shift::Layer;
 use super::tape::{Adjoints, Recording};
 use super::warm::Warm;
 use crate::scalar::{Fwd, Num, Plain, Real, constant};
-use crate::tangent::{Cotangents, Differentiable, Lifter, Memo, Seeds};
+use crate::tangent::{Addresses, Cotangents, Differentiable, Lifter, Memo, Seeds};
 
 /// The mode of a cotangent in a second-order pass.
 pub type Swept<const LANES: usize> = Fwd<Plain, LANES>;
@@ -30,7 +29,9 @@ pub struct Curvature<const LANES: usize>(Warm<Lists<LANES>>);
 #[derive(Default)]
 struct Lists<const LANES: usize> {
     /// `LANES` entries for each float.
-    directions: Seeds,
+    directions: Vec<f64>,
+    /// The direction of the input that is being added.
+    seeds: Seeds,
     /// Where the floats of each input end.
     ends: Vec<usize>,
     cotangents: Vec<Num<f64, Swept<LANES>>>,
@@ -40,19 +41,23 @@ impl<const LANES: usize> Curvature<LANES> {
     /// It has no inputs yet.
     pub fn start() -> Self {
         let mut lists = Warm::<Lists<LANES>>::take();
-        lists.directions.values.clear();
-        lists.directions.shared.clear();
-        lists.ends.clear();
+        let Lists { directions, seeds, ends, .. } = &mut *lists;
+        seeds.shared = Addresses::default();
+        // A direction that did not fit has left its start behind.
+        seeds.values.drain_into(directions);
+        directions.clear();
+        ends.clear();
         Curvature(lists)
     }
 
     /// Adds the next active input, which is at rest until [`Self::aim`].
     pub fn add_input<T: Differentiable + ?Sized>(&mut self, primal: &T) {
         let start = self.floats();
-        let Lists { directions, ends, .. } = &mut *self.0;
-        super::seed_zeros(primal, directions);
-        let end = start + (directions.values.len() - start * LANES);
-        directions.values.resize(end * LANES, 0.0);
+        let Lists { directions, seeds, ends, .. } = &mut *self.0;
+        super::seed_zeros(primal, seeds);
+        let end = start + seeds.values.len();
+        seeds.values.drain_into(directions);
+        directions.resize(end * LANES, 0.0);
         ends.push(end);
     }
 
@@ -64,7 +69,7 @@ impl<const LANES: usize> Curvature<LANES> {
 
     /// Gives each float, by its position, its entry of each lane's direction.
     pub fn aim(&mut self, entries: impl Fn(usize) -> [f64; LANES]) {
-        let directions = self.0.directions.values.as_chunks_mut().0;
+        let directions = self.0.directions.as_chunks_mut().0;
         directions.iter_mut().enumerate().for_each(|(float, lanes)| *lanes = entries(float));
     }
 
@@ -75,7 +80,7 @@ impl<const LANES: usize> Curvature<LANES> {
 
     /// Starts a tape for a pass.
     pub fn inputs(&self) -> DirectedInputs<'_, LANES> {
-        DirectedInputs { inputs: Inputs::start(), directions: self.0.directions.values.as_chunks().0.iter() }
+        DirectedInputs { inputs: Inputs::start(), directions: self.0.directions.as_chunks().0.iter() }
     }
 
     /// Ends a pass on a tape.
@@ -90,7 +95,7 @@ impl<const LANES: usize> Curvature<LANES> {
     }
 
     pub(crate) fn parts(&self, floats: Range<usize>) -> impl Iterator<Item = Swept<LANES>> {
-        self.0.directions.values.as_chunks().0[floats].iter().map(part)
+        self.0.directions.as_chunks().0[floats].iter().map(part)
     }
 
     /// One for each float, to be overwritten.
@@ -105,24 +110,25 @@ impl Curvature<1> {
     /// Where the next active input's direction is to be flattened, before [`Self::end_input`].
     #[inline]
     pub fn seeds(&mut self) -> &mut Seeds {
-        &mut self.0.directions
+        &mut self.0.seeds
     }
 
     #[inline]
     pub fn end_input(&mut self) {
-        let Lists { directions, ends, .. } = &mut *self.0;
-        ends.push(directions.values.len());
+        let Lists { directions, seeds, ends, .. } = &mut *self.0;
+        seeds.values.drain_into(directions);
+        ends.push(directions.len());
     }
 
     #[inline]
     pub fn gradient(&self) -> impl Cotangents {
-        Reader { rest: &self.0.cotangents, shared: BTreeSet::new(), entry: |cotangent: Cotangent| cotangent.value }
+        Reader { rest: &self.0.cotangents, shared: Addresses::default(), entry: |cotangent: Cotangent| cotangent.value }
     }
 
     #[inline]
     pub fn product(&self) -> impl Cotangents {
         let entry = |cotangent: Cotangent| cotangent.derivative.tangents[0].value;
-        Reader { rest: &self.0.cotangents, shared: BTreeSet::new(), entry }
+        Reader { rest: &self.0.cotangents, shared: Addresses::default(), entry }
     }
 }
 
@@ -164,7 +170,7 @@ type Cotangent = Num<f64, Swept<1>>;
 /// Reads one `entry` of each cotangent into tangents.
 struct Reader<'a, E> {
     rest: &'a [Cotangent],
-    shared: BTreeSet<usize>,
+    shared: Addresses,
     entry: E,
 }
 
@@ -181,6 +187,6 @@ impl<E: Fn(Cotangent) -> f64> Cotangents for Reader<'_, E> {
     }
 
     fn is_repeated(&mut self, address: usize) -> bool {
-        !self.shared.insert(address)
+        self.shared.is_repeated(address)
     }
 }

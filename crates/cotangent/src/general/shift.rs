@@ -5,13 +5,11 @@
 //! What those leave out travels beside them, in the order of their floats: [`Parts`] for a value and [`Marks`] for a
 //! tangent.
 
-use alloc::collections::{BTreeSet, VecDeque};
-use alloc::vec::Vec;
-use core::slice;
-
 use super::reverse::Rev;
 use crate::scalar::{Fwd, Mode, Num, Real, constant, convert, is_zero};
-use crate::tangent::{Constants, Cotangents, Differentiable, Lifter, Lower, Memo, TangentVector, Twinned, Visitor};
+use crate::tangent::{
+    Addresses, Constants, Cotangents, Differentiable, Lifter, Lower, Memo, Queue, TangentVector, Twinned, Visitor,
+};
 
 /// A mode that adds one derivative to another mode.
 pub trait Layer: Mode {
@@ -64,29 +62,29 @@ where
 
 /// The derivative part of each float of a plain value. With none at all, the value is a constant.
 #[derive(Clone)]
-pub struct Parts<M>(Vec<M>);
+pub struct Parts<M>(Queue<M>);
 
 impl<M: Mode> Parts<M> {
-    pub const CONSTANT: Self = Parts(Vec::new());
+    pub const CONSTANT: Self = Parts(Queue::EMPTY);
 
     /// Values that are split with one `sharing` keep what they share.
-    #[inline]
+    #[inline(always)]
     pub fn split<A: Mode, T: Lower<A> + ?Sized>(
         twin: &T,
         change: impl Fn(A) -> M,
         sharing: &mut Memo,
     ) -> (T::Plain, Self) {
-        let mut collector = Collector { parts: Vec::new(), change, sharing };
+        let mut collector = Collector { parts: Queue::EMPTY, change, sharing };
         (twin.lower(&mut collector), Parts(collector.parts))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn join<T: Differentiable + ?Sized>(&self, plain: &T) -> T::Twin<M> {
         self.replay(plain, &mut Constants::default(), |_, part| part)
     }
 
     /// The twin of `plain` with these parts, under whatever `lifter` gives it.
-    #[inline]
+    #[inline(always)]
     pub fn under<T: Differentiable + ?Sized, L: Layer<Outer = M>>(
         &self,
         plain: &T,
@@ -95,34 +93,38 @@ impl<M: Mode> Parts<M> {
         self.replay(plain, lifter, L::over)
     }
 
-    #[inline]
+    #[inline(always)]
     fn replay<T: Differentiable + ?Sized, B: Mode>(
         &self,
         plain: &T,
         lifter: &mut impl Lifter<B>,
         combine: impl Fn(B, M) -> B,
     ) -> T::Twin<B> {
-        let mut replay = Replay { rest: self.0.iter(), count: 0, lifter, combine };
+        let mut replay = Replay { parts: &self.0, count: 0, lifter, combine };
         let twin = plain.__twin(&mut replay);
-        assert!(
-            self.0.is_empty() || replay.count == self.0.len(),
-            "an argument of a nested derivative has {} floats, but {} after it is coerced to its parameter's type; \
-             pass the part that the function takes",
-            self.0.len(),
-            replay.count,
-        );
+        if self.0.len() != 0 && self.0.len() != replay.count {
+            miscounted(self.0.len(), replay.count);
+        }
         twin
     }
 }
 
+#[cold]
+fn miscounted(given: usize, coerced: usize) -> ! {
+    panic!(
+        "an argument of a nested derivative has {given} floats, but {coerced} after it is coerced to its parameter's \
+         type; pass the part that the function takes"
+    )
+}
+
 struct Collector<'a, M, C> {
-    parts: Vec<M>,
+    parts: Queue<M>,
     change: C,
     sharing: &'a mut Memo,
 }
 
-impl<A: Mode, M, C: Fn(A) -> M> Visitor<A> for Collector<'_, M, C> {
-    #[inline]
+impl<A: Mode, M: Mode, C: Fn(A) -> M> Visitor<A> for Collector<'_, M, C> {
+    #[inline(always)]
     fn visit<F: Real>(&mut self, number: Num<F, A>) {
         self.parts.push((self.change)(number.derivative));
     }
@@ -133,7 +135,7 @@ impl<A: Mode, M, C: Fn(A) -> M> Visitor<A> for Collector<'_, M, C> {
 }
 
 struct Replay<'a, M, L, C> {
-    rest: slice::Iter<'a, M>,
+    parts: &'a Queue<M>,
     count: usize,
     lifter: &'a mut L,
     combine: C,
@@ -142,10 +144,10 @@ struct Replay<'a, M, L, C> {
 impl<M: Mode, B: Mode, L: Lifter<B>, C: Fn(B, M) -> B> Lifter<B> for Replay<'_, M, L, C> {
     const ACTIVE: bool = L::ACTIVE;
 
-    #[inline]
+    #[inline(always)]
     fn lift<F: Real>(&mut self, value: F) -> Num<F, B> {
+        let part = self.parts.get(self.count).unwrap_or(M::CONSTANT);
         self.count += 1;
-        let part = self.rest.next().copied().unwrap_or(M::CONSTANT);
         Num { value, derivative: (self.combine)(self.lifter.lift(value).derivative, part) }
     }
 
@@ -157,22 +159,21 @@ impl<M: Mode, B: Mode, L: Lifter<B>, C: Fn(B, M) -> B> Lifter<B> for Replay<'_, 
 /// The numbers of a tangent. A tangent may leave entries out or gain zeros on its way, so the plain one that stands for
 /// it has a one at the place of each of these, and zeros elsewhere.
 pub struct Marks<M> {
-    numbers: VecDeque<Num<f64, M>>,
-    shared: BTreeSet<usize>,
+    numbers: Queue<Num<f64, M>>,
+    shared: Addresses,
     memo: Memo,
 }
 
 impl<M: Mode> Marks<M> {
-    #[inline]
-    pub fn new(numbers: impl Into<VecDeque<Num<f64, M>>>) -> Self {
-        Marks { numbers: numbers.into(), shared: BTreeSet::new(), memo: Memo::new() }
+    #[inline(always)]
+    pub fn new(numbers: impl IntoIterator<Item = Num<f64, M>>) -> Self {
+        Marks { numbers: numbers.into_iter().collect(), shared: Addresses::default(), memo: Memo::new() }
     }
 
     /// Appends the numbers of `twin`, and gives the tangent that stands for it.
-    #[inline]
+    #[inline(always)]
     pub fn mark<T: Lower<M, Plain: TangentVector> + ?Sized>(&mut self, twin: &T) -> T::Plain {
-        let (plain, Parts(parts)) = Parts::split(twin, |part| part, &mut Memo::new());
-        let mut parts = parts.into_iter();
+        let (plain, Parts(mut parts)) = Parts::split(twin, |part| part, &mut Memo::new());
         plain.map_scalars(|value| {
             let number = Num { value, derivative: parts.next().expect("there is a part for each float") };
             self.numbers.extend((!is_zero(number)).then_some(number));
@@ -181,7 +182,7 @@ impl<M: Mode> Marks<M> {
     }
 
     /// Takes the next numbers, as the twin of a tangent of `primal`.
-    #[inline]
+    #[inline(always)]
     pub fn tangent_of<T: Differentiable + ?Sized>(&mut self, primal: &T) -> <T::Tangent as Twinned>::Twin<M> {
         primal.__tangent(self).__twin(self)
     }
@@ -194,18 +195,18 @@ impl<M: Mode> Cotangents for Marks<M> {
     }
 
     fn is_repeated(&mut self, address: usize) -> bool {
-        !self.shared.insert(address)
+        self.shared.is_repeated(address)
     }
 }
 
 impl<M: Mode> Lifter<M> for Marks<M> {
     const ACTIVE: bool = false;
 
-    #[inline]
+    #[inline(always)]
     fn lift<F: Real>(&mut self, mark: F) -> Num<F, M> {
         match mark == F::ZERO {
             true => constant(F::ZERO),
-            false => convert(self.numbers.pop_front().expect("there is a number for each mark")),
+            false => convert(self.numbers.next().expect("there is a number for each mark")),
         }
     }
 

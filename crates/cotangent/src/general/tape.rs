@@ -4,22 +4,22 @@
 //! being recorded belongs to the thread, and each slot carries its tape's tag, which every use checks.
 
 use alloc::boxed::Box;
-use alloc::collections::VecDeque;
 use alloc::vec::Vec;
-use core::any::Any;
+use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::{self, ManuallyDrop};
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::local::local;
-use super::warm::Warm;
-use crate::scalar::{Mode, Num, Plain, constant, is_zero, times};
+use super::shelf::{Shelf, Shelved};
+use crate::scalar::{Mode, Num, constant, is_zero, times};
+use crate::tangent::Queue;
 
 /// The most nodes on one tape. At first order that is 32 GiB.
 const MAX_NODES: usize = 1 << 30;
 
-/// A thread keeps the memory of its last tape for the next one, up to the size of this many first-order nodes.
-const MAX_SPARE_NODES: usize = 1 << 25;
+/// A thread keeps the memory of its last tape for the next one, up to this many bytes of nodes.
+const MAX_SPARE_BYTES: usize = 1 << 30;
 
 /// Where a number's adjoint is: the tape's tag in the high half, and the node's index in the low half.
 #[derive(Clone, Copy)]
@@ -93,65 +93,42 @@ impl<M, P: Fn(&[Num<f64, M>], &mut [Num<f64, M>]) + Send + 'static> Opaque<M> fo
 }
 
 struct Call<M> {
-    /// A range of `Tape::call_inputs`.
+    /// A range of `Log::call_inputs`.
     inputs: core::ops::Range<usize>,
     /// A range of leaf nodes.
     outputs: core::ops::Range<usize>,
     pullback: Box<dyn Opaque<M>>,
 }
 
-/// The record of one evaluation in mode `Rev<M>`.
-pub struct Tape<M: Mode> {
-    /// Zero while nothing is being recorded.
+/// The record of one evaluation in mode `Rev<M>`. When it is dropped, its memory serves the thread's next one.
+pub struct Tape<M: Mode>(Option<Box<Log<M>>>);
+
+/// What a tape holds.
+pub(super) struct Log<M> {
     tag: u32,
+    /// The nodes before this one are the inputs, but for the first.
+    inputs_end: usize,
     nodes: Vec<Node<M>>,
     calls: Vec<Call<M>>,
     call_inputs: Vec<u32>,
+    /// The memory of the last sweep.
+    adjoints: Cell<Vec<Num<f64, M>>>,
 }
 
 local! {
-    /// The first-order tape being recorded. It owns memory only during a [`Recording`], so it needs no destructor,
-    /// which would cost a test at each use.
-    fn with_first_order: ManuallyDrop<Tape<Plain>> = ManuallyDrop::new(Tape::IDLE);
+    /// The logs being recorded. It holds one only during a [`Recording`], so it needs no destructor, which would cost a
+    /// test at each use.
+    fn with_recorded: ManuallyDrop<Shelf> = ManuallyDrop::new(Shelf::EMPTY);
 }
 
 local! {
-    /// The tape being recorded in each other mode.
-    fn with_higher_orders: Vec<Box<dyn Any + Send>> = Vec::new();
+    fn with_spares: Shelf = Shelf::EMPTY;
 }
 
-local! {
-    fn with_spare: (Vec<Node<Plain>>, Vec<Num<f64, Plain>>) = (Vec::new(), Vec::new());
-}
-
+/// Lends the log being recorded in mode `M`, if there is one.
 #[inline(always)]
-fn with_tape<M: Mode, R>(action: impl FnOnce(&mut Tape<M>) -> R) -> R {
-    if (&Plain as &dyn Any).is::<M>() {
-        return with_first_order(|tape| action((&mut **tape as &mut dyn Any).downcast_mut().expect("`M` is `Plain`")));
-    }
-    with_higher_orders(|tapes| {
-        if let Some(tape) = tapes.iter_mut().find_map(|tape| tape.downcast_mut()) {
-            return action(tape);
-        }
-        let mut tape = Box::new(Tape::IDLE);
-        let result = action(&mut tape);
-        tapes.push(tape);
-        result
-    })
-}
-
-/// Exchanges `buffer` with the thread's spare one of its type. Those of first order are the quickest to find.
-fn swap_with_spare<T: Send + 'static>(buffer: &mut Vec<T>) {
-    if buffer.capacity() * size_of::<T>() <= MAX_SPARE_NODES * size_of::<Node<Plain>>() {
-        buffer.clear();
-        with_spare(|(nodes, adjoints)| {
-            let spares = [nodes as &mut dyn Any, adjoints];
-            match spares.into_iter().find_map(|spare| spare.downcast_mut::<Vec<T>>()) {
-                Some(spare) => mem::swap(spare, buffer),
-                None => mem::swap(&mut *Warm::take(), buffer),
-            }
-        });
-    }
+fn with_log<M: Mode, R>(action: impl FnOnce(&mut Log<M>) -> R) -> Option<R> {
+    with_recorded(|shelf| shelf.log().map(action))
 }
 
 /// Records a number with these partial derivatives by these operands.
@@ -167,26 +144,27 @@ fn record_node<M: Mode>(a: Slot, b: Slot, by_a: Num<f64, M>, by_b: Num<f64, M>) 
         return Slot::NONE;
     }
     let node = Node { operands: [a.index(), b.index()], partials: [by_a, by_b] };
-    let recorded = with_tape(|tape: &mut Tape<M>| {
-        let slot = tape.next_slot();
-        (a.or(b).tag() == tape.tag && tape.nodes.len() < tape.nodes.capacity()).then(|| {
-            tape.nodes.push(node);
+    let recorded = with_log(|log: &mut Log<M>| {
+        let slot = log.next_slot();
+        (a.or(b).tag() == log.tag && log.nodes.len() < log.nodes.capacity()).then(|| {
+            log.nodes.push(node);
             slot
         })
     });
-    recorded.unwrap_or_else(|| record_after_growing(a, b, by_a, by_b))
+    recorded.flatten().unwrap_or_else(|| record_after_growing(a, b, by_a, by_b))
 }
 
 #[cold]
 #[inline(never)]
 fn record_after_growing<M: Mode>(a: Slot, b: Slot, by_a: Num<f64, M>, by_b: Num<f64, M>) -> Slot {
-    with_tape(|tape: &mut Tape<M>| {
-        let node = Node { operands: [tape.index_of(a), tape.index_of(b)], partials: [by_a, by_b] };
-        tape.grow(1);
-        let slot = tape.next_slot();
-        tape.nodes.push(node);
+    let recorded = with_log(|log: &mut Log<M>| {
+        let node = Node { operands: [log.index_of(a), log.index_of(b)], partials: [by_a, by_b] };
+        log.grow(1);
+        let slot = log.next_slot();
+        log.nodes.push(node);
         slot
-    })
+    });
+    recorded.unwrap_or_else(|| foreign_number())
 }
 
 #[cold]
@@ -198,8 +176,12 @@ fn foreign_number() -> ! {
     )
 }
 
-impl<M: Mode> Tape<M> {
-    const IDLE: Self = Tape { tag: 0, nodes: Vec::new(), calls: Vec::new(), call_inputs: Vec::new() };
+impl<M: Mode> Log<M> {
+    #[cold]
+    fn empty() -> Box<Self> {
+        let (nodes, calls, call_inputs, adjoints) = Default::default();
+        Box::new(Log { tag: 0, inputs_end: 0, nodes, calls, call_inputs, adjoints })
+    }
 
     #[inline(always)]
     fn next_slot(&self) -> Slot {
@@ -233,45 +215,58 @@ impl<M: Mode> Tape<M> {
         self.nodes.resize(self.nodes.len() + count, Node::LEAF);
         first
     }
+}
 
-    /// Adds `count` inputs to the tape being recorded, and gives the first one's slot.
+impl<M: Mode> Tape<M> {
+    /// Adds `count` inputs to the tape being recorded, and gives the first one's slot. With no tape, that is `NONE`.
     #[inline]
     pub fn inputs(count: usize) -> Slot {
-        with_tape(|tape: &mut Self| tape.push_leaves(count))
+        let first = with_log(|log: &mut Log<M>| {
+            if count > 0 {
+                log.inputs_end = log.nodes.len() + count;
+            }
+            log.push_leaves(count)
+        });
+        first.unwrap_or(Slot::NONE)
     }
 
     /// Adds a call to the tape being recorded, and gives its first output's slot. An input may be `Slot::NONE`.
     pub fn call(inputs: &[Slot], outputs: usize, pullback: impl Opaque<M>) -> Slot {
-        with_tape(|tape: &mut Self| {
-            if tape.tag == 0 {
-                foreign_number();
-            }
-            let (first_input, first_output) = (tape.call_inputs.len(), tape.nodes.len());
+        let first = with_log(|log: &mut Log<M>| {
+            let (first_input, first_output) = (log.call_inputs.len(), log.nodes.len());
             for &slot in inputs {
-                tape.call_inputs.push(tape.index_of(slot));
+                log.call_inputs.push(log.index_of(slot));
             }
-            tape.calls.push(Call {
-                inputs: first_input..tape.call_inputs.len(),
+            log.calls.push(Call {
+                inputs: first_input..log.call_inputs.len(),
                 outputs: first_output..first_output + outputs,
                 pullback: Box::new(pullback),
             });
-            tape.push_leaves(outputs)
-        })
+            log.push_leaves(outputs)
+        });
+        first.unwrap_or_else(|| foreign_number())
     }
 
     /// All zeros, to be seeded and swept.
+    #[inline]
     pub fn adjoints(&self) -> Adjoints<'_, M> {
-        let mut values = Vec::new();
-        swap_with_spare(&mut values);
-        values.resize(self.nodes.len(), constant(0.0));
-        Adjoints { tape: self, values }
+        let log = self.0.as_deref().expect("a tape has its log until it is dropped");
+        let mut values = log.adjoints.take();
+        values.clear();
+        values.resize(log.nodes.len(), constant(0.0));
+        Adjoints { log, values }
     }
 }
 
 impl<M: Mode> Drop for Tape<M> {
     fn drop(&mut self) {
-        if self.nodes.capacity() > 0 {
-            swap_with_spare(&mut self.nodes);
+        if let Some(mut log) =
+            self.0.take().filter(|log| log.nodes.capacity() <= MAX_SPARE_BYTES / size_of::<Node<M>>())
+        {
+            log.nodes.clear();
+            log.calls.clear();
+            log.call_inputs.clear();
+            with_spares(|spares| spares.replace::<M>(Some(Shelved::new(log))));
         }
     }
 }
@@ -279,26 +274,27 @@ impl<M: Mode> Drop for Tape<M> {
 /// While this lives, the thread's numbers of mode `Rev<M>` record on a fresh tape.
 pub struct Recording<M: Mode> {
     /// Plain code under a derivative may take a gradient of its own.
-    interrupted: Option<Tape<M>>,
-    stays_on_its_thread: PhantomData<*const ()>,
+    interrupted: Option<Shelved>,
+    stays_on_its_thread: PhantomData<*const M>,
 }
 
 impl<M: Mode> Recording<M> {
     pub fn start() -> Self {
-        let mut tape = Tape::IDLE;
-        tape.tag = fresh_tag();
-        swap_with_spare(&mut tape.nodes);
-        tape.push_leaves(1);
-        let interrupted = with_tape(|current| mem::replace(current, tape));
-        Recording { interrupted: Some(interrupted), stays_on_its_thread: PhantomData }
+        let spare = with_spares(|spares| spares.replace::<M>(None));
+        let mut log = spare.and_then(Shelved::into_log).unwrap_or_else(Log::<M>::empty);
+        (log.tag, log.inputs_end) = (fresh_tag(), 1);
+        log.push_leaves(1);
+        let interrupted = with_recorded(|shelf| shelf.replace::<M>(Some(Shelved::new(log))));
+        Recording { interrupted, stays_on_its_thread: PhantomData }
     }
 
-    pub fn finish(mut self) -> Tape<M> {
-        self.stop().expect("a recording stops once")
+    #[inline]
+    pub fn finish(self) -> Tape<M> {
+        ManuallyDrop::new(self).stop()
     }
 
-    fn stop(&mut self) -> Option<Tape<M>> {
-        self.interrupted.take().map(|interrupted| with_tape(|current| mem::replace(current, interrupted)))
+    fn stop(&mut self) -> Tape<M> {
+        Tape(with_recorded(|shelf| shelf.replace::<M>(self.interrupted.take())).and_then(Shelved::into_log))
     }
 }
 
@@ -310,19 +306,19 @@ impl<M: Mode> Drop for Recording<M> {
 
 /// One cotangent for each node of a tape. A tape can be swept any number of times.
 pub struct Adjoints<'tape, M: Mode> {
-    tape: &'tape Tape<M>,
+    log: &'tape Log<M>,
     values: Vec<Num<f64, M>>,
 }
 
 impl<M: Mode> Adjoints<'_, M> {
     #[inline]
     pub fn seed(&mut self, output: Slot, cotangent: Num<f64, M>) {
-        self.values[self.tape.index_of(output) as usize] += cotangent;
+        self.values[self.log.index_of(output) as usize] += cotangent;
     }
 
     /// Carries the seeds back, and gives the cotangent of each node in order, which starts with the inputs.
     pub fn sweep(&mut self) -> &[Num<f64, M>] {
-        let Tape { nodes, calls, call_inputs, .. } = self.tape;
+        let Log { nodes, calls, call_inputs, .. } = self.log;
         let mut end = nodes.len();
         let mut cotangents = Vec::new();
         for call in calls.iter().rev() {
@@ -343,18 +339,17 @@ impl<M: Mode> Adjoints<'_, M> {
         &self.values[1..]
     }
 
-    /// The same cotangents, to be taken from the front.
-    pub fn into_swept(mut self) -> VecDeque<Num<f64, M>> {
-        self.sweep();
-        let mut cotangents = VecDeque::from(mem::take(&mut self.values));
-        cotangents.pop_front();
-        cotangents
+    /// The cotangents of the inputs, to be taken from the front.
+    #[inline(always)]
+    pub fn into_swept(mut self) -> Queue<Num<f64, M>> {
+        let inputs = self.log.inputs_end - 1;
+        self.sweep()[..inputs].iter().copied().collect()
     }
 }
 
 impl<M: Mode> Drop for Adjoints<'_, M> {
     fn drop(&mut self) {
-        swap_with_spare(&mut self.values);
+        self.log.adjoints.set(mem::take(&mut self.values));
     }
 }
 

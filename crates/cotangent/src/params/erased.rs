@@ -210,7 +210,7 @@ impl<T: ParamValue> Shaped for At<T> {
     fn flatten(&self, tangent: &AnyTangent) -> Result<Vec<f64>, ShapeError> {
         let mut seeds = Seeds::default();
         T::__flatten(&self.0, Some(tangent.downcast_ref().expect(SAME_TYPE)), &mut seeds)?;
-        Ok(seeds.values)
+        Ok(seeds.values.collect())
     }
 
     fn with_floats(&self, floats: &[f64]) -> AnyTangent {

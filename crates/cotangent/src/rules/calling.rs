@@ -51,7 +51,7 @@ impl<const HAS_TWIN: bool, M: Mode> Calling<HAS_TWIN, M> {
                 error.within(form.name)
             );
         }
-        seeds.values
+        seeds.values.collect()
     }
 }
 

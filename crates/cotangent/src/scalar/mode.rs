@@ -30,6 +30,9 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
     /// The mode that reverse mode is over. Any other mode has `Plain` here.
     type Swept: Mode;
 
+    /// How many of its levels are in reverse mode, each of which has a tape.
+    const TAPES: usize = 0;
+
     /// Who is told of equalities, kinks and the like. See Note [Watching].
     const WATCHER: Option<fn(super::watch::Event)> = None;
 
@@ -117,6 +120,7 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
     const CONSTANT: Self = Fwd { outer: M::CONSTANT, tangents: [constant(0.0); LANES] };
     const RUNS_SWEEPS: bool = M::IS_PLAIN;
     type Swept = Plain;
+    const TAPES: usize = M::TAPES;
     const WATCHER: Option<fn(super::watch::Event)> = M::WATCHER;
 
     #[inline(always)]

@@ -19,6 +19,7 @@ use super::{
 };
 use crate::scalar::Mode;
 
+#[inline(always)]
 pub(crate) fn flatten_each<'a, T: Differentiable + 'a>(
     items: impl ExactSizeIterator<Item = &'a T>,
     tangents: impl ExactSizeIterator<Item = &'a T::Tangent>,

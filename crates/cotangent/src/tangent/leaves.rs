@@ -1,14 +1,7 @@
 //! The sources and sinks that a walk over a value's floats is given.
 
-use alloc::boxed::Box;
-use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::vec::Vec;
-use core::any::Any;
-
+use super::{Addresses, Memo, Queue};
 use crate::scalar::{Mode, Num, Real, constant};
-
-/// What each shared pointer met so far became, by its address, so that one value stays one.
-pub type Memo = BTreeMap<usize, Box<dyn Any>>;
 
 /// Turns each float into a number.
 pub trait Lifter<M: Mode> {
@@ -82,7 +75,7 @@ impl Cotangents for Zeros {
 /// A tangent laid out flat, in the order of its primal's floats.
 #[derive(Default)]
 pub struct Seeds {
-    pub(crate) values: Vec<f64>,
+    pub(crate) values: Queue<f64>,
     /// The shared values met so far. Each has entries only at its first place.
-    pub(crate) shared: BTreeSet<usize>,
+    pub(crate) shared: Addresses,
 }

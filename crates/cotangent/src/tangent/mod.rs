@@ -7,6 +7,7 @@ mod operators;
 mod primitives;
 mod products;
 mod shape;
+mod small;
 mod twins;
 mod vector;
 mod walk;
@@ -16,10 +17,12 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 
 pub(crate) use collections::flatten_each;
-pub use leaves::{Constants, Cotangents, Discard, Lifter, Memo, Seeds, Visitor, Zeros};
+pub use leaves::{Constants, Cotangents, Discard, Lifter, Seeds, Visitor, Zeros};
 pub use mover::{Constructed, DebugReason, Mover, Refusal, Replace, refused_by};
 pub(crate) use shape::fitting;
 pub use shape::{Fits, ShapeError};
+pub(crate) use small::Addresses;
+pub use small::{Memo, Queue};
 pub use twins::{
     AlreadyImported, Factor, Imported, NotImported, Numbers, Provided, TwinTangent, TwinValue, TwinVector, Wide,
     is_imported,
@@ -182,6 +185,7 @@ pub trait Differentiable: Twinned + Replace {
 
     /// Appends one seed for each float.
     #[doc(hidden)]
+    #[inline]
     fn __flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), ShapeError> {
         seeds.extend(|walk| self.__walk(tangent, &ScalarPath::Root, walk))
     }

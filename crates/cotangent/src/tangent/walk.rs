@@ -4,11 +4,10 @@
 //! value beside a tangent, and alone checks shapes. `__update` and `__rebuilt` give a value new floats, in place and in a
 //! copy. `__zip` combines two tangents. Whatever writes is preceded by a `__walk`, so a wrong shape changes nothing.
 
-use alloc::collections::BTreeSet;
 use core::fmt::{self, Debug, Display};
 use core::mem;
 
-use super::{Differentiable, Fits, Seeds, ShapeError};
+use super::{Addresses, Differentiable, Fits, Queue, Seeds, ShapeError};
 
 /// The way to a float. It lives on the stack, and costs nothing until it is printed.
 #[derive(Clone, Copy)]
@@ -80,7 +79,7 @@ pub(crate) enum Excess {
 pub struct Walk<S> {
     on_scalar: S,
     allowed: Excess,
-    shared: BTreeSet<usize>,
+    shared: Addresses,
     is_repeated: bool,
     has_constructor: bool,
 }
@@ -88,7 +87,7 @@ pub struct Walk<S> {
 impl<S: OnScalar> Walk<S> {
     #[inline]
     pub(crate) fn new(allowed: Excess, on_scalar: S) -> Self {
-        Walk { on_scalar, allowed, shared: BTreeSet::new(), is_repeated: false, has_constructor: false }
+        Walk { on_scalar, allowed, shared: Addresses::default(), is_repeated: false, has_constructor: false }
     }
 
     #[inline(always)]
@@ -109,7 +108,7 @@ impl<S: OnScalar> Walk<S> {
 
     pub(crate) fn shared(&mut self, address: usize, contents: impl FnOnce(&mut Self) -> Fits) -> Fits {
         let outer = self.is_repeated;
-        self.is_repeated |= !self.shared.insert(address);
+        self.is_repeated |= self.shared.is_repeated(address);
         let fits = contents(self);
         self.is_repeated = outer;
         fits
@@ -162,7 +161,7 @@ pub(crate) fn visit<T: Differentiable + ?Sized>(value: &T, tangent: Option<&T::T
 }
 
 /// Appends the tangent's entry for each float at its first place.
-pub struct Seeding<'a>(&'a mut alloc::vec::Vec<f64>);
+pub struct Seeding<'a>(&'a mut Queue<f64>);
 
 impl OnScalar for Seeding<'_> {
     #[inline]
@@ -176,6 +175,7 @@ impl OnScalar for Seeding<'_> {
 
 impl Seeds {
     /// Adds the seeds of one more value, which may share parts with the earlier ones.
+    #[inline(always)]
     pub(crate) fn extend(&mut self, value: impl FnOnce(&mut Walk<Seeding<'_>>) -> Fits) -> Fits {
         let shared = mem::take(&mut self.shared);
         let mut walk = Walk { shared, ..Walk::new(Excess::Nothing, Seeding(&mut self.values)) };

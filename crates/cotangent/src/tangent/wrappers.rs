@@ -201,11 +201,11 @@ macro_rules! shared {
 
             fn __twin<M: Mode>(&self, lifter: &mut impl Lifter<M>) -> Self::Twin<M> {
                 let address = $Pointer::as_ptr(self).addr();
-                if let Some(twin) = lifter.memo().get(&address).and_then(|twin| twin.downcast_ref()) {
+                if let Some(twin) = lifter.memo().get(address) {
                     return $Pointer::clone(twin);
                 }
                 let twin = $Pointer::new(T::__twin(self, lifter));
-                lifter.memo().insert(address, Box::new($Pointer::clone(&twin)));
+                lifter.memo().insert(address, $Pointer::clone(&twin));
                 twin
             }
 
@@ -229,7 +229,7 @@ macro_rules! shared {
 
             fn __update(&mut self, mover: &mut Mover) -> Fits {
                 // The last place of a shared value may be its only owner by the time that it is reached.
-                let has_moved = mover.memo.contains_key(&$Pointer::as_ptr(self).addr());
+                let has_moved = mover.memo.contains($Pointer::as_ptr(self).addr());
                 match $Pointer::get_mut(self) {
                     Some(unique) if !has_moved => unique.__update(mover),
                     _ => self.__rebuilt(mover).map(|moved| *self = moved),
@@ -239,7 +239,7 @@ macro_rules! shared {
             /// A cell is written where it is, for all its owners to see. Anything else is copied on writing.
             fn __rebuilt(&self, mover: &mut Mover) -> Result<Self, ShapeError> {
                 let address = $Pointer::as_ptr(self).addr();
-                if let Some(moved) = mover.memo.get(&address).and_then(|moved| moved.downcast_ref()) {
+                if let Some(moved) = mover.memo.get(address) {
                     return Ok($Pointer::clone(moved));
                 }
                 let (contents, mut moved) = (T::__rebuilt(self, mover)?, $Pointer::clone(self));
@@ -252,7 +252,7 @@ macro_rules! shared {
                     None if !has_floats(&contents) => {}
                     None => moved = $Pointer::new(contents),
                 }
-                mover.memo.insert(address, Box::new($Pointer::clone(&moved)));
+                mover.memo.insert(address, $Pointer::clone(&moved));
                 Ok(moved)
             }
         }
@@ -262,12 +262,12 @@ macro_rules! shared {
 
             fn lower(&self, visitor: &mut impl Visitor<M>) -> Self::Plain {
                 let address = $Pointer::as_ptr(self).addr();
-                if let Some(plain) = visitor.memo().and_then(|memo| memo.get(&address)?.downcast_ref()) {
+                if let Some(plain) = visitor.memo().and_then(|memo| memo.get(address)) {
                     return $Pointer::clone(plain);
                 }
                 let plain = $Pointer::new(T::lower(self, visitor));
                 if let Some(memo) = visitor.memo() {
-                    memo.insert(address, Box::new($Pointer::clone(&plain)));
+                    memo.insert(address, $Pointer::clone(&plain));
                 }
                 plain
             }

@@ -1,0 +1,165 @@
+//! The containers of a derivative call's steps.
+//!
+//! Note [Small calls]: on a few floats, these allocate nothing, and once the steps are inlined the optimiser keeps their
+//! items in registers. It can do so only while no function that stays a call is given their address. So what is rare lies
+//! behind a box, and only that box is passed on, even to be dropped.
+
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+use core::any::Any;
+
+/// A collection that is usually never needed.
+#[derive(Clone, Default)]
+struct Rare<T>(Option<Box<T>>);
+
+impl<T: Default> Rare<T> {
+    #[inline(always)]
+    fn needed(&mut self) -> &mut T {
+        self.0.get_or_insert_with(Self::create)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn create() -> Box<T> {
+        Box::default()
+    }
+}
+
+impl<T> Drop for Rare<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[inline(never)]
+        fn discard<T>(_: Box<T>) {}
+        if let Some(contents) = self.0.take() {
+            discard(contents);
+        }
+    }
+}
+
+/// What each shared pointer met so far became, by its address, so that one value stays one.
+#[derive(Default)]
+pub struct Memo(Rare<BTreeMap<usize, Box<dyn Any>>>);
+
+impl Memo {
+    #[inline(always)]
+    pub const fn new() -> Self {
+        Memo(Rare(None))
+    }
+
+    pub(crate) fn get<T: 'static>(&self, address: usize) -> Option<&T> {
+        self.0.0.as_ref()?.get(&address)?.downcast_ref()
+    }
+
+    pub(crate) fn contains(&self, address: usize) -> bool {
+        self.0.0.as_ref().is_some_and(|known| known.contains_key(&address))
+    }
+
+    pub(crate) fn insert(&mut self, address: usize, value: impl Any) {
+        self.0.needed().insert(address, Box::new(value));
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        *self = Self::new();
+    }
+}
+
+/// The shared values met so far.
+#[derive(Default)]
+pub(crate) struct Addresses(Rare<BTreeSet<usize>>);
+
+impl Addresses {
+    /// Notes an address, and tells whether it was met before.
+    pub(crate) fn is_repeated(&mut self, address: usize) -> bool {
+        !self.0.needed().insert(address)
+    }
+}
+
+/// How many items a [`Queue`] holds in itself.
+const NEAR: usize = 16;
+
+/// One item for each float of some values. Iterating takes them from the front.
+#[derive(Clone)]
+pub struct Queue<T> {
+    near: [Option<T>; NEAR],
+    far: Rare<Vec<T>>,
+    pushed: usize,
+    taken: usize,
+}
+
+impl<T: Copy> Queue<T> {
+    pub const EMPTY: Self = Queue { near: [None; NEAR], far: Rare(None), pushed: 0, taken: 0 };
+
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        match self.near.get_mut(self.pushed) {
+            Some(place) => *place = Some(item),
+            None => self.far.needed().push(item),
+        }
+        self.pushed += 1;
+    }
+
+    /// Moves all the items to the end of `list`, and keeps the memory for the next ones.
+    pub(crate) fn drain_into(&mut self, list: &mut Vec<T>) {
+        list.extend(self.near.iter_mut().filter_map(Option::take).skip(self.taken));
+        if let Some(far) = &mut self.far.0 {
+            list.extend_from_slice(&far[self.taken.saturating_sub(NEAR)..]);
+            far.clear();
+        }
+        (self.pushed, self.taken) = (0, 0);
+    }
+
+    /// The item that is `index` places from the front.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Option<T> {
+        match self.near.get(self.taken + index) {
+            Some(&item) => item,
+            None => self.far.0.as_ref()?.get(self.taken + index - NEAR).copied(),
+        }
+    }
+}
+
+impl<T: Copy> Default for Queue<T> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl<T: Copy> Iterator for Queue<T> {
+    type Item = T;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<T> {
+        (self.taken < self.pushed).then_some(())?;
+        let item = self.get(0);
+        self.taken += 1;
+        item
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.pushed - self.taken, Some(self.pushed - self.taken))
+    }
+}
+
+impl<T: Copy> ExactSizeIterator for Queue<T> {}
+
+impl<T: Copy> Extend<T> for Queue<T> {
+    #[inline(always)]
+    fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
+        for item in items {
+            self.push(item);
+        }
+    }
+}
+
+impl<T: Copy> FromIterator<T> for Queue<T> {
+    #[inline(always)]
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut queue = Self::EMPTY;
+        queue.extend(items);
+        queue
+    }
+}
