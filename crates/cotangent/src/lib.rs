@@ -9,6 +9,7 @@ extern crate std;
 mod check;
 mod compiled;
 mod general;
+mod interop;
 mod macros;
 mod matrix;
 mod params;
@@ -40,13 +41,14 @@ pub mod __private {
     pub use crate::check::steps as check;
     pub use crate::compiled::*;
     pub use crate::general::*;
+    pub use crate::interop::*;
     pub use crate::params::*;
     pub use crate::scalar::*;
     pub use crate::tangent::*;
     pub use crate::{
         __ask_signatures as ask_signatures, __delegated as delegated, __lifted as lifted,
         __plain_argument as plain_argument, __tangent_operators as tangent_operators, __twin_algebra as twin_algebra,
-        __twin_argument as twin_argument, __unannotated as unannotated,
+        __twin_argument as twin_argument, __unannotated as unannotated, __within_tolerance as within_tolerance,
     };
     pub use alloc::boxed::Box;
     pub use cotangent_macros::{differentiable_items, link, resolve_traits};
@@ -87,6 +89,10 @@ struct Rules;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/checking.md")]
 struct Checking;
+
+#[cfg(all(doctest, feature = "num-traits"))]
+#[doc = include_str!("../../../docs/interop.md")]
+struct Interop;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

@@ -45,7 +45,7 @@ pub const GENERIC_OWNERS: Words = Words(
 
 /// Functions of those modules that are often imported on their own.
 pub const GENERIC_FUNCTIONS: Words =
-    Words("from_fn swap replace take zip once repeat repeat_n successors empty black_box");
+    Words("from_fn swap replace take zip once repeat repeat_n successors empty black_box cast");
 
 /// Methods of std that store their last argument in their receiver.
 pub const STORING_METHODS: Words = Words("push push_back push_front insert fill resize set");
@@ -65,8 +65,20 @@ pub const STD_TRAITS: Words = Words(
 );
 
 /// Well-known traits of other crates, for the places where a trait cannot be asked whether it is annotated.
-pub const FOREIGN_TRAITS: Words =
-    Words("Float FloatConst Num NumAssign Zero One FromPrimitive ToPrimitive Rng RngCore Serialize Deserialize");
+pub const FOREIGN_TRAITS: Words = Words("Rng RngCore Serialize Deserialize");
+
+/// The traits of `num-traits` and `approx`. They are never annotated, and their functions are generic.
+pub const NUMERIC_TRAITS: Words = Words(
+    "Float FloatCore FloatConst Real TotalOrder Num NumOps NumRef NumAssign NumAssignOps NumAssignRef Zero One ConstZero
+     ConstOne Signed Bounded FromPrimitive ToPrimitive NumCast AsPrimitive Pow Inv MulAdd MulAddAssign Euclid AbsDiffEq
+     RelativeEq UlpsEq",
+);
+
+/// Functions of those traits that take a plain float.
+pub const FROM_FLOATS: Words = Words("from_f64 from_f32");
+
+/// The macros of `approx`, with or without `assert_` before them.
+pub const TOLERANT_MACROS: Words = Words("abs_diff_eq abs_diff_ne relative_eq relative_ne ulps_eq ulps_ne");
 
 /// Traits that a derived type's twin gets from the derive.
 pub const DELEGATED_TRAITS: Words = Words("Debug Display Error PartialEq Eq PartialOrd Ord Hash Copy Send Sync");
@@ -116,8 +128,9 @@ pub const WRITING_METHODS: Words = Words(
 pub const ACCESSORS: Words = Words("next next_back nth get first last front back peek pop find len");
 
 /// Functions and methods whose result's type comes from its use.
-pub const OPEN_RESULTS: Words =
-    Words("collect sum product unzip partition into try_into parse default from from_iter try_from from_str zero one");
+pub const OPEN_RESULTS: Words = Words(
+    "collect sum product unzip partition into try_into parse default from from_iter try_from from_str zero one as_",
+);
 
 /// The methods of `Differentiable` and `TangentVector` that a twin has too.
 pub const ALGEBRA_METHODS: Words = Words(

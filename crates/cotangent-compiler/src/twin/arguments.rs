@@ -14,8 +14,8 @@ use super::scope::Binding;
 use super::setters;
 use super::types::last_name;
 use crate::syntax::names::{
-    ACCESSORS, CONSUMING_METHODS, FLOAT_METHODS, FLOAT_ONLY_METHODS, GENERIC_FUNCTIONS, GENERIC_OWNERS, OPEN_RESULTS,
-    STD_TRAITS, STORING_METHODS, TO_BITS, is_capitalised, is_std_method,
+    ACCESSORS, CONSUMING_METHODS, FLOAT_METHODS, FLOAT_ONLY_METHODS, FROM_FLOATS, GENERIC_FUNCTIONS, GENERIC_OWNERS,
+    NUMERIC_TRAITS, OPEN_RESULTS, STD_TRAITS, STORING_METHODS, TO_BITS, is_capitalised, is_std_method,
 };
 use crate::syntax::{private, private_at};
 
@@ -38,7 +38,7 @@ impl Rewriter {
         let owner = full.segments.iter().nth_back(1).map(|owner| &owner.ident);
         let is_std_module = self.is_in_std(&callee.path);
         let is_std = owner.is_some_and(|owner| {
-            (GENERIC_OWNERS.has(owner) || STD_TRAITS.has(owner))
+            [GENERIC_OWNERS, STD_TRAITS, NUMERIC_TRAITS].iter().any(|set| set.has(owner))
                 && (is_capitalised(owner) && !self.scope.declares_type(owner) || is_std_module)
         });
         if matches!(named, Named::Function) && !is_std {
@@ -49,7 +49,7 @@ impl Rewriter {
         for (index, argument) in call.args.iter_mut().enumerate() {
             match is_constructor.then(|| self.owner(&callee.path)).flatten() {
                 Some(owner) => self.field_value(&owner, &index.into(), argument),
-                None => self.argument(argument, !is_generic),
+                None => self.argument(argument, !is_generic || FROM_FLOATS.has(last_name(&callee.path))),
             }
         }
         let function = match named {
@@ -80,7 +80,12 @@ impl Rewriter {
     }
 
     fn function_call(&mut self, callee: &ExprPath, call: &ExprCall, is_used: bool) -> Expr {
-        let arguments: Vec<_> = call.args.iter().map(|argument| self.forms(argument)).collect();
+        let may_be_active = !call.args.iter().all(|argument| self.is_inert(argument));
+        let forms = |argument: &Expr| match self.root(argument) {
+            Some(_) if may_be_active => self.rooted_forms(argument, true),
+            _ => self.forms(argument),
+        };
+        let arguments: Vec<_> = call.args.iter().map(forms).collect();
         let twin = self.twin_arguments(&callee.path);
         if let Some(name) = twin.get_ident().filter(|_| self.captures.is_some() && arguments.is_empty()) {
             return self.isolated_call(name);
@@ -114,13 +119,11 @@ impl Rewriter {
             place => (place, false),
         };
         if self.root(place).is_some() {
+            if !is_lent {
+                return self.rooted_forms(argument, false);
+            }
             let mut plain = place.clone();
             self.written(&mut plain);
-            if !is_lent {
-                self.value(&mut twin);
-                // By value, a float adapts to its callee. A reference does not, and only its callee tells the two apart.
-                return quote!([rooted #twin, #plain]);
-            }
             // A part of a data set costs its own size, not the whole's.
             let is_whole = parent(place).is_none() || self.root(place) == Some(Root::Constant);
             if is_whole && self.root(place) != Some(Root::NoDerivative) {
@@ -152,6 +155,21 @@ impl Rewriter {
             return quote_spanned!(argument.span()=> [#form #twin; __enter(#private::hint::<_, #mode>())]);
         }
         quote!([#form #twin])
+    }
+
+    /// A constant or a capture, passed by value. A float adapts to its callee. A reference does not, and only its callee
+    /// tells the two apart.
+    ///
+    /// `beside_twins`, even a callee without a twin may want a number, since one type parameter can stand for both.
+    fn rooted_forms(&mut self, place: &Expr, beside_twins: bool) -> TokenStream {
+        let (mut twin, mut plain) = (place.clone(), place.clone());
+        self.written(&mut plain);
+        self.value(&mut twin);
+        if !beside_twins {
+            return quote!([rooted #twin, #plain]);
+        }
+        let (private, hint) = (private(), self.hint());
+        quote!([rooted #twin, #private::Lift((#plain).__reborrow()).float().finish(#hint)])
     }
 
     /// Whether `expr` means the same in plain code: it mentions no variable of the twin and no generic type.

@@ -3,6 +3,7 @@
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
 use syn::{Expr, ItemMacro, Lit, Macro, Pat, Token};
 
 use super::Rewriter;
@@ -10,8 +11,8 @@ use super::constants::{is_float_literal, variable};
 use super::nesting::{is_derivative_macro, without_surroundings};
 use super::scope::Binding;
 use super::types::last_name;
-use crate::syntax::names::{FLOATS, FORMATTING_MACROS, INERT_MACROS, is_capitalised};
-use crate::syntax::{mentions, private};
+use crate::syntax::names::{FLOATS, FORMATTING_MACROS, INERT_MACROS, TOLERANT_MACROS, is_capitalised, text};
+use crate::syntax::{mentions, private, private_at};
 
 /// A macro's input is cut into expressions and the tokens between them.
 enum Piece {
@@ -86,6 +87,9 @@ impl Rewriter {
         if is_derivative_macro(&call.path, &self.scope) {
             return self.nested_call(call);
         }
+        if !is_users && let Some(twin) = self.within_tolerance(call) {
+            return *call = twin;
+        }
         let is_known = !is_users && (is_std(call) || name == "dbg");
         let mut pieces = pieces(call.tokens.clone());
         // The message would show the twin's code.
@@ -117,6 +121,25 @@ impl Rewriter {
         });
         self.in_unknown_macro = in_unknown_macro;
         call.tokens = quote!(#(#pieces)* #message);
+    }
+
+    /// The twin of `relative_eq!` or its kin. See Note [Comparing within a tolerance] in the run-time crate.
+    fn within_tolerance(&mut self, call: &Macro) -> Option<Macro> {
+        let (path, span) = (&call.path, last_name(&call.path).span());
+        let written = text(last_name(path));
+        let name = written.strip_prefix("assert_").unwrap_or(&written);
+        syn::parse_str(name).ok().filter(|name| TOLERANT_MACROS.has(name))?;
+        let arguments = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated).ok()?;
+        let mut arguments: Vec<_> = arguments.into_iter().collect();
+        let (operands, options) = arguments.split_at_mut_checked(2)?;
+        for option in options {
+            let Expr::Assign(option) = option else { return None };
+            self.value(&mut option.right);
+        }
+        operands.iter_mut().for_each(|operand| self.scrutinee(operand));
+        // The user's span names the line for the checker.
+        let (private, mode) = (private_at(span), &self.mode);
+        Some(syn::parse_quote_spanned!(span=> #private::within_tolerance!(#mode, #name [#path] #(#arguments),*)))
     }
 
     /// The arguments of a derivative call are code of this twin. The call rewrites its function itself.

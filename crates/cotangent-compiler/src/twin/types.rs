@@ -10,7 +10,8 @@ use syn::{
 use super::scope::Declaration;
 use super::{Rewriter, mode_parameter};
 use crate::syntax::names::{
-    CONTAINERS, FLOATLESS_TYPES, FLOATS, FOREIGN_TRAITS, GENERIC_OWNERS, OPEN_RESULTS, STD_TRAITS, is_constant,
+    CONTAINERS, FLOATLESS_TYPES, FLOATS, FOREIGN_TRAITS, GENERIC_OWNERS, NUMERIC_TRAITS, OPEN_RESULTS, STD_TRAITS,
+    is_constant,
 };
 use crate::syntax::{generated, mentions, private, private_at, substitute};
 
@@ -193,7 +194,7 @@ impl Rewriter {
     pub(super) fn trait_path(&mut self, path: &Path) -> TokenStream {
         let name = last_name(path);
         let plain = self.twin_arguments(path);
-        if (STD_TRAITS.has(name) || self.types.cannot_ask && FOREIGN_TRAITS.has(name))
+        if (STD_TRAITS.has(name) || self.types.cannot_ask && (FOREIGN_TRAITS.has(name) || NUMERIC_TRAITS.has(name)))
             && !self.scope.declares_type(name)
         {
             return plain.into_token_stream();

@@ -47,6 +47,7 @@ pub mod probes {
         Unconvertible as _, Uncut as _, Unlifted as _, Unlowered as _, Unproven as _, Unshifted as _, Unwritten as _,
         WithoutTwin as _,
     };
+    pub use crate::interop::OtherComparand as _;
     pub use crate::params::OtherAssignee as _;
     pub use crate::rules::{Unkept as _, Unwatched as _};
 }

@@ -177,3 +177,15 @@ pub(crate) fn cut<M: Mode>(name: &'static str, twin: &(impl Lower<M> + ?Sized)) 
 pub(crate) fn truncation<M: Mode>(twin: &impl Lower<M>) {
     step("as", &numbers(twin));
 }
+
+/// A comparison within a tolerance, and whether it `tied` on a number that is active.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn near<M: Mode>(name: &'static str, tied: bool) {
+    watched!(
+        M,
+        if tied {
+            hazard::<M>(HazardKind::Equality, name);
+        }
+    );
+}

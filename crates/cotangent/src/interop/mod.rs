@@ -1,0 +1,9 @@
+//! Other crates' traits on [`Num`](crate::scalar::Num), so that their generic code runs on it as published.
+
+#[cfg(feature = "approx")]
+mod approx;
+#[cfg(feature = "num-traits")]
+mod num_traits;
+mod tolerance;
+
+pub use tolerance::{Comparand, OtherComparand, Verdict};
