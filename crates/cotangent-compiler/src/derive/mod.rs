@@ -12,7 +12,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::{DeriveInput, Item, Visibility};
 
-use crate::syntax::{cfgs, derives_differentiable, generated};
+use crate::syntax::{cfgs, derives_differentiable, generated, respanned};
 use model::Model;
 
 pub fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
@@ -42,6 +42,6 @@ pub fn twin_export(item: &Item) -> Option<TokenStream> {
         Visibility::Restricted(to) => to.path.is_ident("crate"),
         other => matches!(other, Visibility::Public(_)),
     };
-    let (cfgs, twin) = (cfgs(attributes), direct_name(name));
-    (is_visible && derives_differentiable(attributes)).then(|| quote!(#(#cfgs)* pub(crate) use super::#twin;))
+    let (cfgs, visibility, twin) = (cfgs(attributes), respanned(visibility), direct_name(name));
+    (is_visible && derives_differentiable(attributes)).then(|| quote!(#(#cfgs)* #visibility use super::#twin;))
 }

@@ -199,6 +199,7 @@ impl Twin<'_> {
             });
         }
         arms.extend(quote!((derived else $otherwise:tt { $($then:tt)* }) => { $($then)* };));
+        arms.extend(quote!((projects else $otherwise:tt) => { #projects };));
         for variant in &self.model.variants {
             let (name, members) =
                 (variant.name, variant.fields.iter().filter(|field| field.is_cut()).map(|field| &field.member));

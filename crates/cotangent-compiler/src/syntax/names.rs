@@ -67,9 +67,11 @@ pub const STD_TRAITS: Words = Words(
 /// Well-known traits of other crates, for the places where a trait cannot be asked whether it is annotated.
 pub const FOREIGN_TRAITS: Words = Words("Rng RngCore Serialize Deserialize");
 
-/// The traits of `num-traits` and `approx`. They are never annotated, and their functions are generic.
+pub const NUMERIC_CRATES: Words = Words("num num_traits approx");
+
+/// Their traits, whose functions are generic. `Real` is left out, since many crates have one of their own.
 pub const NUMERIC_TRAITS: Words = Words(
-    "Float FloatCore FloatConst Real TotalOrder Num NumOps NumRef NumAssign NumAssignOps NumAssignRef Zero One ConstZero
+    "Float FloatCore FloatConst TotalOrder Num NumOps NumRef NumAssign NumAssignOps NumAssignRef Zero One ConstZero
      ConstOne Signed Bounded FromPrimitive ToPrimitive NumCast AsPrimitive Pow Inv MulAdd MulAddAssign Euclid AbsDiffEq
      RelativeEq UlpsEq",
 );

@@ -10,8 +10,8 @@ use syn::{
 use super::scope::Declaration;
 use super::{Rewriter, mode_parameter};
 use crate::syntax::names::{
-    CONTAINERS, FLOATLESS_TYPES, FLOATS, FOREIGN_TRAITS, GENERIC_OWNERS, NUMERIC_TRAITS, OPEN_RESULTS, STD_TRAITS,
-    is_constant,
+    CONTAINERS, FLOATLESS_TYPES, FLOATS, FOREIGN_TRAITS, GENERIC_OWNERS, NUMERIC_CRATES, NUMERIC_TRAITS, OPEN_RESULTS,
+    STD_TRAITS, is_constant,
 };
 use crate::syntax::{generated, mentions, private, private_at, substitute};
 
@@ -24,7 +24,7 @@ pub struct Flavour {
     /// The parameter of the trait being declared that says whether its types are the originals or their twins.
     pub world: Option<TokenStream>,
     /// A named item has no scope of its own to import into. There a trait is taken to be annotated unless it is well
-    /// known, and a generic type to be derived only if it is in sight.
+    /// known, and a generic type with bounds of the user's to be derived only if it is in sight.
     pub cannot_ask: bool,
     /// An impl's header must name a derived type's twin, and cannot project to it.
     pub direct: bool,
@@ -191,12 +191,16 @@ impl Rewriter {
         twin
     }
 
+    /// Whether `path` is most likely another crate's trait.
+    fn is_foreign(&self, path: &Path) -> bool {
+        let (name, full) = (last_name(path), self.scope.in_full(path));
+        NUMERIC_CRATES.has(&full.segments[0].ident) || FOREIGN_TRAITS.has(name) || NUMERIC_TRAITS.has(name)
+    }
+
     pub(super) fn trait_path(&mut self, path: &Path) -> TokenStream {
         let name = last_name(path);
         let plain = self.twin_arguments(path);
-        if (STD_TRAITS.has(name) || self.types.cannot_ask && (FOREIGN_TRAITS.has(name) || NUMERIC_TRAITS.has(name)))
-            && !self.scope.declares_type(name)
-        {
+        if (STD_TRAITS.has(name) || self.types.cannot_ask && self.is_foreign(path)) && !self.scope.declares_type(name) {
             return plain.into_token_stream();
         }
         let world = self.types.world.clone().unwrap_or_else(|| self.number_type(&parse_quote!(f64)));
@@ -297,10 +301,19 @@ impl Rewriter {
         };
         if self.types.cannot_ask && !(is_open && self.scope.declares_type(last_name(path))) {
             self.types.guessed |= is_open || !path.segments.iter().all(|segment| segment.arguments.is_none());
-            return Some(underived);
+            return Some(if is_open { self.projected_if_derived(&structural) } else { underived });
         }
         let question = if self.types.direct { quote!(direct) } else { quote!(type) };
         Some(self.ask_type(question, &structural, quote!(<>), underived, quote!()))
+    }
+
+    /// The twin of a generic type in a named item. A constant argument is a scope, so it can ask for a yes or a no.
+    fn projected_if_derived(&mut self, structural: &Path) -> TokenStream {
+        let outer = self.open_scope();
+        let answer = self.ask(&without_arguments(structural));
+        let projects = self.close_scope(outer, quote!(), quote!(#answer! { projects else { false } }));
+        let (private, mode) = (private(), &self.mode);
+        quote!(<#structural as #private::DerivedIf<{ #projects }, #mode>>::Twin)
     }
 
     /// Asks for the twin of the type at `path`, whose arguments are twins or else `omitted`, followed by `rest`.

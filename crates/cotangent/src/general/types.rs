@@ -313,3 +313,16 @@ pub trait Uses {
 impl<M> Uses for M {
     type Type<T> = T;
 }
+
+/// The twin of a generic type whose arguments are twins: its own if it is derived, and otherwise the type itself.
+pub trait DerivedIf<const IS_DERIVED: bool, M> {
+    type Twin: ?Sized;
+}
+
+impl<T: Derived + ?Sized, M: Mode> DerivedIf<true, M> for T {
+    type Twin = T::Twin<M>;
+}
+
+impl<T: ?Sized, M> DerivedIf<false, M> for T {
+    type Twin = T;
+}

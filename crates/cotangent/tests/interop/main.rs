@@ -1,6 +1,7 @@
 //! Code that is generic over other crates' traits. Generated code must raise no warning here.
 #![forbid(unused)]
 
+mod annotated;
 mod casts;
 mod generic;
 mod tolerances;
