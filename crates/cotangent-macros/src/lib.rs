@@ -80,6 +80,16 @@ pub fn value_gradient_and_hvp(input: TokenStream) -> TokenStream {
 }
 
 #[proc_macro]
+pub fn jacobian(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::Jacobian, input.into()).into()
+}
+
+#[proc_macro]
+pub fn value_and_jacobian(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::ValueAndJacobian, input.into()).into()
+}
+
+#[proc_macro]
 pub fn check_derivatives(input: TokenStream) -> TokenStream {
     cotangent_compiler::call(Kind::Check, input.into()).into()
 }

@@ -42,6 +42,7 @@ pub mod __private {
     pub use crate::compiled::*;
     pub use crate::general::*;
     pub use crate::interop::*;
+    pub use crate::matrix::steps as matrix;
     pub use crate::params::*;
     pub use crate::scalar::*;
     pub use crate::tangent::*;

@@ -186,6 +186,29 @@ pub use cotangent_macros::value_and_hvp;
 /// ```
 pub use cotangent_macros::value_gradient_and_hvp;
 
+/// `jacobian!(f, a, b, ..)` is the [`Matrix`](crate::Matrix) of the derivatives of `f(a, b, ..)`.
+///
+/// It has a row for each float of the result, and a column for each float of the arguments, both in the order of
+/// [`to_flat`](crate::Differentiable::to_flat). If `f` returns a `Result`, so does the macro. `f` may run several times.
+///
+/// # Panics
+///
+/// If two runs give different values, or the matrix would have more than 2³⁰ entries.
+///
+/// ```
+/// let jacobian = cotangent::jacobian!(|a: f64, b: f64| [a * b, 5.0 * a], 2.0, 3.0);
+/// assert_eq!(jacobian.as_slice(), [3.0, 2.0, 5.0, 0.0]);
+/// ```
+pub use cotangent_macros::jacobian;
+
+/// Like [`jacobian!`], with the function's value first.
+///
+/// ```
+/// let (value, jacobian) = cotangent::value_and_jacobian!(|t: f64| [t * t, 5.0 * t], 3.0);
+/// assert_eq!((value, jacobian.as_slice()), ([9.0, 15.0], &[6.0, 5.0][..]));
+/// ```
+pub use cotangent_macros::value_and_jacobian;
+
 /// `check_derivatives!(f, a, b, ..)` compares the derivatives of `f(a, b, ..)` with finite differences.
 ///
 /// It gives `Ok` or `Err` of a [`CheckReport`](crate::CheckReport), which names the worst entry, and the lines at which

@@ -3,6 +3,7 @@
 mod check;
 mod forward;
 mod invocation;
+mod jacobian;
 mod model;
 mod nested;
 mod params;
@@ -23,6 +24,7 @@ pub fn expand(kind: Kind, input: TokenStream) -> syn::Result<TokenStream> {
         Kind::Pushforward => forward::pushforward(&call),
         Kind::Derivative => forward::derivative(&call),
         Kind::Hvp | Kind::ValueAndHvp | Kind::ValueGradientAndHvp => second_order::hvp(&call),
+        Kind::Jacobian | Kind::ValueAndJacobian => jacobian::dense(&call),
         Kind::Check => check::check(&call),
     })?;
     let check = call.surroundings.check();

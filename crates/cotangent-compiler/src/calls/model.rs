@@ -21,6 +21,8 @@ pub enum Kind {
     Hvp,
     ValueAndHvp,
     ValueGradientAndHvp,
+    Jacobian,
+    ValueAndJacobian,
     Check,
 }
 

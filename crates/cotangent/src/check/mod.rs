@@ -9,7 +9,6 @@ mod subject;
 mod watch;
 
 pub use report::{CheckReport, Hazard};
-pub(crate) use subject::decline_mode;
 
 /// What the macro's expansion calls.
 pub mod steps {

@@ -5,12 +5,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt::{self, Display};
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::pass::{Pass, Way};
 use super::watch::{Log, logged};
 use crate::compiled::without_sweeps;
-use crate::general::local::local;
+use crate::rules::unless_declined;
 
 /// A way to get a derivative.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,17 +44,6 @@ pub(super) enum Stop {
 
 pub(super) type Attempt = Result<Run, Stop>;
 
-local! {
-    fn with_is_checking: bool = false;
-}
-
-/// Called before the panic for a mode that a rule does not give. In a check, it ends the run without a message.
-pub(crate) fn decline_mode() {
-    if with_is_checking(|is_checking| *is_checking) {
-        resume_unwind(Box::new(Stop::Declined));
-    }
-}
-
 pub(super) type Function<'f> = &'f mut dyn FnMut(&mut Pass<'_>);
 
 pub(super) struct Subject<'f> {
@@ -67,7 +56,7 @@ pub(super) struct Subject<'f> {
 
 fn stop(panic: Box<dyn Any + Send>) -> Stop {
     let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
-    if panic.is::<Stop>() { Stop::Declined } else { Stop::Panic(text.unwrap_or("no message").into()) }
+    Stop::Panic(text.unwrap_or("no message").into())
 }
 
 impl<'f> Subject<'f> {
@@ -95,10 +84,8 @@ impl<'f> Subject<'f> {
     fn attempt(&mut self, way: Way, point: Option<&[f64]>, seeds: &[f64]) -> Attempt {
         let mut pass = Pass::new(way);
         (pass.point, pass.seeds) = (point.unwrap_or(&self.point), seeds);
-        let was_checking = with_is_checking(|is_checking| core::mem::replace(is_checking, true));
-        let ending = catch_unwind(AssertUnwindSafe(|| (self.function)(&mut pass)));
-        with_is_checking(|is_checking| *is_checking = was_checking);
-        ending.map_err(stop)?;
+        let ending = catch_unwind(AssertUnwindSafe(|| unless_declined(|| (self.function)(&mut pass))));
+        ending.map_err(stop)?.ok_or(Stop::Declined)?;
         Ok(Run { values: pass.outputs.values, derivatives: pass.derivatives.values.collect() })
     }
 

@@ -133,6 +133,16 @@ impl<T> Matrix<T> {
         Matrix { nrows, ncols, entries }
     }
 
+    #[inline]
+    pub(super) fn row_mut(&mut self, row: usize) -> &mut [T] {
+        &mut self.entries[row * self.ncols..][..self.ncols]
+    }
+
+    #[inline]
+    pub(super) fn map<U>(self, change: impl FnMut(T) -> U) -> Matrix<U> {
+        Matrix { nrows: self.nrows, ncols: self.ncols, entries: self.entries.into_iter().map(change).collect() }
+    }
+
     fn with_entries<U>(&self, entries: Vec<U>) -> Matrix<U> {
         Matrix { nrows: self.nrows, ncols: self.ncols, entries }
     }

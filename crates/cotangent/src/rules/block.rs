@@ -40,8 +40,7 @@ pub trait Block: Sized {
 
 #[cold]
 fn missing(function: &str, mode: &str, option: &str) -> ! {
-    #[cfg(feature = "std")]
-    crate::check::decline_mode();
+    super::declining::decline_mode();
     panic!("the rule of `{function}` does not give {mode} mode; add `{option} = ..` to its `#[differentiable(..)]`")
 }
 

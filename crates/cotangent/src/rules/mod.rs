@@ -2,12 +2,14 @@
 
 mod block;
 mod calling;
+mod declining;
 mod flat;
 mod kept;
 
 pub use block::{Block, Linearised};
 pub(crate) use block::{apply_forward, apply_plain, apply_reverse};
 pub use calling::{Calling, Form, Unmentioned, Unwatched};
+pub(crate) use declining::unless_declined;
 pub use flat::{Flat, Refill};
 pub use kept::{Arena, Kept, Lent, Unkept};
 

@@ -28,8 +28,8 @@ pub use twins::{
     is_imported,
 };
 pub use vector::TangentVector;
-pub(crate) use walk::visit;
-use walk::{Excess, walk};
+use walk::walk;
+pub(crate) use walk::{Excess, Met, visit};
 pub use walk::{OnScalar, ScalarPath, Walk};
 
 use crate::scalar::Mode;
