@@ -11,4 +11,6 @@ fn tiers_modes_and_differences_agree() {
     println!("{total}");
     assert!(total.compiled * 10 >= total.programs * 9, "too few programs are compiled: {total}");
     assert!(total.differenced * 10 >= total.points() * 7, "too many points are skipped: {total}");
+    assert!(total.products * 10 >= total.points() * 7, "too many products are skipped: {total}");
+    assert!(total.differenced_products * 4 >= total.points(), "too few products meet differences: {total}");
 }

@@ -2,9 +2,10 @@
 //!
 //! The tape alone gives the reference gradient. The compiled sweeps must match it, both when they run alone and when
 //! the tape calls them. Along a random direction, so must forward mode and finite differences. Each way must also give
-//! the plain function's bits, and panic where it panics.
+//! the plain function's bits, and panic where it panics. `second_order` does the same for `hvp!`.
 
 mod input;
+mod second_order;
 mod tally;
 pub mod trace;
 
@@ -25,6 +26,9 @@ const EXTREME: f64 = 1e4;
 /// The step of the finite differences.
 const STEP: f64 = 1e-6;
 
+/// Gives the value, the gradient, and the Hessian times a direction.
+type SecondOrder = fn(&Input, Tangent) -> (f64, [Tangent; 2]);
+
 /// A program, and each way to call it.
 pub struct Subject {
     /// Why it is not compiled.
@@ -42,6 +46,10 @@ pub struct Subject {
     /// Runs its argument with the compiled tier off.
     pub without_sweeps: fn(&mut dyn FnMut()),
     pub forward: fn(&Input, Tangent) -> (f64, f64),
+    pub second: SecondOrder,
+    /// The same on the tape.
+    pub second_taped: SecondOrder,
+    pub take_direct_products: fn() -> bool,
 }
 
 /// Gives the first disagreement. Up to its first colon, that tells only its kind.
@@ -67,6 +75,7 @@ fn check_at(subject: &Subject, at: &Input, direction: &Tangent, tally: &mut Tall
     }
     let joined = like_plain("the joined tiers", caught(|| (subject.taped)(at)), &plain)?;
     let forward = like_plain("forward mode", caught(|| (subject.forward)(at, direction.clone())), &plain)?;
+    let second_order = second_order::run(subject, at, direction, &plain, tally)?;
     let (Ok(plain), Some(tape), Some(compiled), Some(joined), Some(forward)) = (plain, tape, compiled, joined, forward)
     else {
         tally.panicking += 1;
@@ -99,7 +108,8 @@ fn check_at(subject: &Subject, at: &Input, direction: &Tangent, tally: &mut Tall
         Some((other, error)) if agrees(other, 10.0 * error + 1e-7 * size) => tally.differenced += 1,
         Some((other, error)) => return Err(format!("differences and the tape differ: {other} ± {error} and {slope}")),
     }
-    Ok(())
+    let is_smooth = differences.is_some();
+    second_order.map_or(Ok(()), |runs| runs.check(subject, at, direction, (&gradient, tolerance), is_smooth, tally))
 }
 
 /// The error is the message of a panic.

@@ -18,6 +18,10 @@ pub struct Tally {
     pub extreme: usize,
     /// The points at which the plain function panics, and so every derivative must.
     pub panicking: usize,
+    /// Among all those, the points at which the tiers' Hessian-vector products were compared.
+    pub products: usize,
+    /// Among those, the points at which differences of gradients were too.
+    pub differenced_products: usize,
 }
 
 impl Tally {
@@ -25,9 +29,19 @@ impl Tally {
         self.differenced + self.near_kinks + self.rough + self.extreme + self.panicking
     }
 
-    pub fn counts(&mut self) -> [&mut usize; 7] {
-        let Self { programs, compiled, differenced, near_kinks, rough, extreme, panicking } = self;
-        [programs, compiled, differenced, near_kinks, rough, extreme, panicking]
+    pub fn counts(&mut self) -> [&mut usize; 9] {
+        let Self {
+            programs,
+            compiled,
+            differenced,
+            near_kinks,
+            rough,
+            extreme,
+            panicking,
+            products,
+            differenced_products,
+        } = self;
+        [programs, compiled, differenced, near_kinks, rough, extreme, panicking, products, differenced_products]
     }
 }
 
@@ -39,11 +53,22 @@ impl AddAssign for Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { programs, compiled, differenced, near_kinks, rough, extreme, panicking } = self;
+        let Self {
+            programs,
+            compiled,
+            differenced,
+            near_kinks,
+            rough,
+            extreme,
+            panicking,
+            products,
+            differenced_products,
+        } = self;
         write!(
             formatter,
             "{programs} programs, {compiled} of them compiled; {} points: {differenced} held to differences, \
-             {near_kinks} near a kink, {rough} too rough for differences, {extreme} extreme, {panicking} panicking",
+             {near_kinks} near a kink, {rough} too rough for differences, {extreme} extreme, {panicking} panicking; \
+             {products} Hessian-vector products compared, {differenced_products} of them held to differences",
             self.points()
         )
     }

@@ -36,6 +36,23 @@ pub const SUBJECT: cotangent_generator::check::Subject = {
                 &at.z => dz, at.state.clone() => d_state, at.s => ds, &at.y => dy, &at.x => dx
             )
         },
+        second: |at, (dz, d_state, ds, dy, dx)| {
+            let (data, n) = (&at.data[..], at.n);
+            let (value, gradient, product) = cotangent::value_gradient_and_hvp!(
+                |z: &[f32], state: Vec<f64>, s: f64, y: &[f64], x: &[f64]| entry(z, n, data, state, s, y, x),
+                &at.z => dz, at.state.clone() => d_state, at.s => ds, &at.y => dy, &at.x => dx
+            );
+            (value, [gradient, product])
+        },
+        second_taped: |at, (dz, d_state, ds, dy, dx)| {
+            let (data, n) = (&at.data[..], at.n);
+            let (value, gradient, product) = cotangent::value_gradient_and_hvp!(
+                |z: &[f32], state: Vec<f64>, s: f64, y: &[f64], x: &[f64]| 1.0 * entry(z, n, data, state, s, y, x),
+                &at.z => dz, at.state.clone() => d_state, at.s => ds, &at.y => dy, &at.x => dx
+            );
+            (value, [gradient, product])
+        },
+        take_direct_products: cotangent::__private::take_direct_products::<1>,
     }
 };
 ";
