@@ -17,23 +17,34 @@ impl<F: Real, M: Mode> Lanes<F, M> {
     }
 
     #[inline(always)]
-    pub fn times(self, Self(b): Self) -> Self {
+    pub fn times(self, other: Self) -> Self {
+        self.product(other, scalar::times)
+    }
+
+    /// Guards are masks, and a product of duals needs four or six of them. One test for all the lanes is cheaper.
+    #[inline(always)]
+    fn product(self, Self(b): Self, guarded: impl Fn(Num<F, M>, Num<F, M>) -> Num<F, M>) -> Self {
         let Self(a) = self;
-        let times = scalar::times;
-        Self([times(a[0], b[0]), times(a[1], b[1]), times(a[2], b[2]), times(a[3], b[3])])
+        if !M::IS_PLAIN {
+            let quick = M::unguarded_product;
+            let lanes = [quick(a[0], b[0]), quick(a[1], b[1]), quick(a[2], b[2]), quick(a[3], b[3])];
+            if !(M::has_nan(lanes[0] + lanes[2]) | M::has_nan(lanes[1] + lanes[3])) {
+                return Self(lanes);
+            }
+            core::hint::cold_path();
+        }
+        Self([guarded(a[0], b[0]), guarded(a[1], b[1]), guarded(a[2], b[2]), guarded(a[3], b[3])])
     }
 }
 
 /// The product in which a zero absorbs, for one float. Outside lanes, a branch that is never taken beats masks.
 #[inline(always)]
 pub fn times<F: Real, M: Mode>(a: Num<F, M>, b: Num<F, M>) -> Num<F, M> {
-    if M::IS_PLAIN {
-        let product = a * b;
-        if !product.is_nan() {
-            return product;
-        }
-        core::hint::cold_path();
+    let product = M::unguarded_product(a, b);
+    if !M::has_nan(product) {
+        return product;
     }
+    core::hint::cold_path();
     scalar::times(a, b)
 }
 
@@ -50,7 +61,16 @@ macro_rules! lanewise {
         }
     )*};
 }
-lanewise!(Add add, Sub sub, Mul mul, Div div);
+lanewise!(Add add, Sub sub, Div div);
+
+impl<F: Real, M: Mode> Mul for Lanes<F, M> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        self.product(other, Mul::mul)
+    }
+}
 
 impl<F: Real, M: Mode> Neg for Lanes<F, M> {
     type Output = Self;

@@ -44,6 +44,17 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
         part.downcast_ref().copied().filter(|_| levels == 0)
     }
 
+    /// A quick `a * b`, which is right unless it [has a NaN](Self::has_nan): no zero absorbs anything in it.
+    #[inline(always)]
+    fn unguarded_product<F: Real>(a: Num<F, Self>, b: Num<F, Self>) -> Num<F, Self> {
+        a * b
+    }
+
+    #[inline(always)]
+    fn has_nan<F: Real>(x: Num<F, Self>) -> bool {
+        x.is_nan()
+    }
+
     /// The part of a sum.
     fn add(self, other: Self) -> Self;
 
@@ -133,6 +144,24 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
             0 => part.downcast_ref().copied(),
             _ => Some(Fwd { outer: M::inherit(part, levels - 1)?, ..Self::CONSTANT }),
         }
+    }
+
+    /// The value gains a zero of its own sign. That gives it a tangent's operations, so one instruction does both.
+    #[inline(always)]
+    fn unguarded_product<F: Real>(a: Num<F, Self>, b: Num<F, Self>) -> Num<F, Self> {
+        if !M::IS_PLAIN {
+            return a * b;
+        }
+        let mut derivative = a.derivative;
+        for (tangent, other) in derivative.tangents.iter_mut().zip(b.derivative.tangents) {
+            tangent.value = tangent.value * b.value.widen() + a.value.widen() * other.value;
+        }
+        Num { value: a.value * b.value + a.value * F::ZERO.copysign(b.value), derivative }
+    }
+
+    #[inline(always)]
+    fn has_nan<F: Real>(x: Num<F, Self>) -> bool {
+        x.derivative.tangents.into_iter().fold(M::has_nan(Self::primal(x)), |has, tangent| has | M::has_nan(tangent))
     }
 
     #[inline(always)]
