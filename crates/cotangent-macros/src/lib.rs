@@ -90,6 +90,16 @@ pub fn value_and_jacobian(input: TokenStream) -> TokenStream {
 }
 
 #[proc_macro]
+pub fn hessian(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::Hessian, input.into()).into()
+}
+
+#[proc_macro]
+pub fn value_and_hessian(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::ValueAndHessian, input.into()).into()
+}
+
+#[proc_macro]
 pub fn check_derivatives(input: TokenStream) -> TokenStream {
     cotangent_compiler::call(Kind::Check, input.into()).into()
 }

@@ -186,6 +186,28 @@ pub use cotangent_macros::value_and_hvp;
 /// ```
 pub use cotangent_macros::value_gradient_and_hvp;
 
+/// `hessian!(f, a, b, ..)` is the [`Matrix`](crate::Matrix) of second derivatives of `f(a, b, ..)`. It is exactly symmetric.
+///
+/// `f` is as for [`gradient!`], but runs once for every four floats. There is a row and a column for each entry of the
+/// arguments' [flat copies](crate::Differentiable::to_flat), in order. A `&mut` argument is written once.
+///
+/// # Panics
+///
+/// If two runs give different values.
+///
+/// ```
+/// assert_eq!(cotangent::hessian!(|a: f64, b: f64| a * a * b, 2.0, 3.0).as_slice(), [6.0, 4.0, 4.0, 0.0]);
+/// ```
+pub use cotangent_macros::hessian;
+
+/// Like [`hessian!`], with the function's value first.
+///
+/// ```
+/// let (value, hessian) = cotangent::value_and_hessian!(|x: f64| x.powi(3), 2.0);
+/// assert_eq!((value, hessian[(0, 0)]), (8.0, 12.0));
+/// ```
+pub use cotangent_macros::value_and_hessian;
+
 /// `jacobian!(f, a, b, ..)` is the [`Matrix`](crate::Matrix) of the derivatives of `f(a, b, ..)`.
 ///
 /// It has a row for each float of the result, and a column for each float of the arguments, both in the order of

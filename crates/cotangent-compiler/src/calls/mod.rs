@@ -25,6 +25,7 @@ pub fn expand(kind: Kind, input: TokenStream) -> syn::Result<TokenStream> {
         Kind::Derivative => forward::derivative(&call),
         Kind::Hvp | Kind::ValueAndHvp | Kind::ValueGradientAndHvp => second_order::hvp(&call),
         Kind::Jacobian | Kind::ValueAndJacobian => jacobian::dense(&call),
+        Kind::Hessian | Kind::ValueAndHessian => second_order::hessian(&call),
         Kind::Check => check::check(&call),
     })?;
     let check = call.surroundings.check();

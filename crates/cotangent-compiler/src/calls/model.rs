@@ -23,6 +23,8 @@ pub enum Kind {
     ValueGradientAndHvp,
     Jacobian,
     ValueAndJacobian,
+    Hessian,
+    ValueAndHessian,
     Check,
 }
 
@@ -113,6 +115,9 @@ impl Call {
             }
             (Kind::GradientInto, _) if !has_companion => {
                 "write `=> &mut gradient` after each argument whose gradient you want".into()
+            }
+            (Kind::Hessian | Kind::ValueAndHessian, _) if self.surroundings.mode().is_some() => {
+                "`hessian!` cannot be differentiated; write `jacobian!(|x| gradient!(f, x), x)`, which can".into()
             }
             (kind, _) if kind.is_hvp() && self.surroundings.mode().is_some() => {
                 "`hvp!` cannot be differentiated; write `jvp!(|x| gradient!(f, x), x => direction)`, which can".into()

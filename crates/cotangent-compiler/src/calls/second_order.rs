@@ -1,6 +1,6 @@
 //! `hvp!`, `hessian!` and their kin. See Note [Second order] in the run-time crate.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::invocation::{Input, Invocation, hidden, one_or_tuple};
@@ -9,36 +9,79 @@ use super::reverse::seeded;
 use crate::link::direct_products;
 use crate::syntax::private;
 
-/// One pass from the directions in `__pass`, a `&mut Curvature<lanes>`, to its products.
-///
-/// It gives `success`, which may use `__value`, as the function gives its value: bare or in a `Result`. Where the
-/// function's twin has run, `afterwards` runs last, and can take what is held.
-pub(super) fn products(
-    invocation: &Invocation,
-    lanes: &TokenStream,
-    success: &TokenStream,
-    afterwards: &TokenStream,
-) -> TokenStream {
-    let private = private();
-    let mode = quote!(#private::SecondOrder::<{ #lanes }>);
-    let (hold, run) = (invocation.hold(&mode, &hidden("inputs")), invocation.run(&mode));
-    let seeded = seeded(invocation, &mode, quote!(__pass.sweep(&mut __adjoints); #success));
-    // The mode has two levels, and a `Param` counts one scope for each.
-    let taped = quote!({
-        let mut __inputs = __pass.inputs();
-        #hold
-        let __recording = __inputs.record();
-        let __forward_scope = #private::Scope::enter();
-        #run
-        __forward_scope.leave();
-        #seeded
-        #afterwards
-        __form.outcome(__result)
-    });
-    match direct_products(&invocation.call.function, &invocation.inputs, success) {
-        Some(direct) => quote!(if let ::core::option::Option::Some(__result) = #direct { __result } else #taped),
-        None => taped,
+impl Invocation<'_> {
+    /// A closure that makes one pass from the directions in a `&mut Curvature<lanes>` to its products, and can run again.
+    ///
+    /// It gives the function's value or error, its `Form`, and what was written to the arguments unless no twin ran.
+    pub(super) fn products(&self, lanes: &TokenStream) -> TokenStream {
+        let private = private();
+        let (passed, held): (Vec<_>, Vec<_>) = self.inputs.iter().map(|input| (&input.passed, &input.held)).unzip();
+        let for_pass = self.inputs.iter().map(|input| Ident::new("for_pass", input.span));
+        let taped = self.taped_products(lanes, quote!(#(let mut #passed = #passed.#for_pass();)*), &quote!(__value));
+        let taped = quote!(#taped (__result, (__form, ::core::option::Option::Some((#(#passed.written(#held),)*)))));
+        let direct = quote! {
+            (::core::result::Result::Ok(__value), (#private::Form::default(), ::core::option::Option::None))
+        };
+        let pass = self.direct_or(&direct, taped);
+        quote!(|__pass: &mut #private::Curvature<{ #lanes }>| #pass)
     }
+
+    /// Evaluates the arguments, then `passes`, which runs [`Self::products`] and may use `__columns` and the `Curvature`
+    /// `__pass`, and then `result` from its `__both`.
+    pub(super) fn with_products(&self, lanes: &TokenStream, passes: TokenStream, result: TokenStream) -> TokenStream {
+        let private = private();
+        let primals: Vec<_> = self.inputs.iter().filter(|input| input.is_active).map(Input::primal).collect();
+        let passed = self.inputs.iter().map(|input| &input.passed);
+        let written: Vec<_> = (0..self.inputs.len()).map(|index| hidden(&format!("written{index}"))).collect();
+        self.with_inputs(quote! {
+            use #private::matrix::probes::*;
+            let __columns = #private::matrix::Columns::of(|__counting| { #(__counting.argument(#primals);)* });
+            let __pass = &mut #private::Curvature::<{ #lanes }>::start();
+            #(__pass.add_input(#primals);)*
+            let (__outcome, (__form, __written)) = #passes;
+            if let ::core::option::Option::Some((#(#written,)*)) = __written {
+                #(#passed.take_written(#written, &mut #private::Parts::<#private::Swept<{ #lanes }>>::default());)*
+            }
+            __form.outcome(__outcome.map(|__both| #result))
+        })
+    }
+
+    /// Runs the twin and sweeps its tape into `__pass`. Leaves `__form`, and a `__result` of `success` or the error.
+    fn taped_products(&self, lanes: &TokenStream, lenders: TokenStream, success: &TokenStream) -> TokenStream {
+        let private = private();
+        let mode = quote!(#private::SecondOrder::<{ #lanes }>);
+        let (hold, run) = (self.hold(&mode, &hidden("inputs")), self.run(&mode));
+        let seeded = seeded(self, &mode, quote!(__pass.sweep(__number, &mut __adjoints); #success));
+        // The mode has two levels, and a `Param` counts one scope for each.
+        quote! {
+            let mut __inputs = __pass.inputs();
+            #hold
+            let __recording = __inputs.record();
+            #lenders
+            let __forward_scope = #private::Scope::enter();
+            #run
+            __forward_scope.leave();
+            #seeded
+        }
+    }
+
+    /// Gives `direct`, which may use `__value`, if the compiled sweeps can make the pass, and otherwise `taped`.
+    fn direct_or(&self, direct: &TokenStream, taped: TokenStream) -> TokenStream {
+        match direct_products(&self.call.function, &self.inputs, direct) {
+            Some(direct) => {
+                quote!(if let ::core::option::Option::Some(__result) = #direct { __result } else { #taped })
+            }
+            None => quote!({ #taped }),
+        }
+    }
+}
+
+pub fn hessian(call: &Call) -> TokenStream {
+    let (private, invocation) = (private(), Invocation::new(call));
+    let lanes = quote!(#private::matrix::HESSIAN_LANES);
+    let products = invocation.products(&lanes);
+    let result = if call.kind == Kind::Hessian { quote!(__both.1) } else { quote!(__both) };
+    invocation.with_products(&lanes, quote!(#private::matrix::hessian(&__columns, __pass, #products)), result)
 }
 
 pub fn hvp(call: &Call) -> TokenStream {
@@ -58,7 +101,8 @@ pub fn hvp(call: &Call) -> TokenStream {
         _ => quote!((__value, #gradient, #product)),
     };
     let success = quote!(let __products = #success; __products);
-    let pass = products(&invocation, &quote!(1), &success, &invocation.write_back());
+    let (taped, write_back) = (invocation.taped_products(&quote!(1), quote!(), &success), invocation.write_back());
+    let pass = invocation.direct_or(&success, quote!(#taped #write_back __form.outcome(__result)));
     invocation.with_inputs(quote! {
         let __pass = &mut #private::Curvature::<1>::start();
         #(#directions)*

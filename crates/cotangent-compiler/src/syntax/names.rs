@@ -164,7 +164,8 @@ pub const INERT_MACROS: Words = Words(
 
 /// Our macros that take a function and then its arguments.
 pub const DERIVATIVE_MACROS: Words = Words(
-    "gradient value_and_gradient gradient_into pullback jvp pushforward derivative jacobian value_and_jacobian hvp value_and_hvp value_gradient_and_hvp",
+    "gradient value_and_gradient gradient_into pullback jvp pushforward derivative jacobian value_and_jacobian hvp value_and_hvp
+     value_gradient_and_hvp hessian value_and_hessian",
 );
 
 /// The other names that are always in the macro namespace.

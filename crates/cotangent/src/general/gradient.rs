@@ -183,6 +183,12 @@ impl<M: Mode, O: Objective<M, Error = Infallible>, X> Objective<M> for Result<O,
 /// Remembers an objective's type, to put its parts together again.
 pub struct Form<O, M>(PhantomData<(O, M)>);
 
+impl<O, M> Default for Form<O, M> {
+    fn default() -> Self {
+        Form(PhantomData)
+    }
+}
+
 #[inline(always)]
 pub fn split<M, O: Objective<M, Itself = P>, P>(output: O) -> (Form<P, M>, Split<O, M>) {
     (Form(PhantomData), output.split())

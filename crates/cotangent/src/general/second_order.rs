@@ -35,6 +35,7 @@ struct Lists<const LANES: usize> {
     /// Where the floats of each input end.
     ends: Vec<usize>,
     cotangents: Vec<Num<f64, Swept<LANES>>>,
+    value: f64,
 }
 
 impl<const LANES: usize> Curvature<LANES> {
@@ -78,13 +79,23 @@ impl<const LANES: usize> Curvature<LANES> {
         self.0.cotangents.iter().map(|cotangent| cotangent.derivative.tangents.map(|tangent| tangent.value))
     }
 
+    /// The function's float, after a pass.
+    pub fn value(&self) -> f64 {
+        self.0.value
+    }
+
+    pub(crate) fn set_value(&mut self, value: impl Real) {
+        self.0.value = value.widen();
+    }
+
     /// Starts a tape for a pass.
     pub fn inputs(&self) -> DirectedInputs<'_, LANES> {
         DirectedInputs { inputs: Inputs::start(), directions: self.0.directions.as_chunks().0.iter() }
     }
 
     /// Ends a pass on a tape.
-    pub fn sweep(&mut self, adjoints: &mut Adjoints<'_, Swept<LANES>>) {
+    pub fn sweep(&mut self, output: Num<impl Real, SecondOrder<LANES>>, adjoints: &mut Adjoints<'_, Swept<LANES>>) {
+        self.set_value(output.value);
         let floats = self.floats();
         self.cotangents().copy_from_slice(&adjoints.sweep()[..floats]);
     }

@@ -64,6 +64,12 @@ where
 #[derive(Clone)]
 pub struct Parts<M>(Queue<M>);
 
+impl<M: Mode> Default for Parts<M> {
+    fn default() -> Self {
+        Self::CONSTANT
+    }
+}
+
 impl<M: Mode> Parts<M> {
     pub const CONSTANT: Self = Parts(Queue::EMPTY);
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod dense;
+mod hessian;
 mod jacobian;
 mod pass;
 mod print;
@@ -11,6 +12,7 @@ pub use dense::Matrix;
 /// What the matrix macros expand to.
 pub mod steps {
     pub use super::arguments::Columns;
+    pub use super::hessian::{HESSIAN_LANES, hessian};
     pub use super::jacobian::{jacobian, twin_jacobian};
     pub use super::pass::{NARROW, Returned, WIDE, Way, wide};
 

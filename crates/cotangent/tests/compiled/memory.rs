@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use cotangent::{differentiable, gradient, gradient_into};
+use cotangent::{differentiable, gradient, gradient_into, hvp};
 
 use crate::{assert_close, point};
 
@@ -74,4 +74,19 @@ fn a_warm_gradient_allocates_nothing() {
     let mut run = || allocated_by(|| gradient_into!(with_scratch, &w => &mut g, &xs)).0;
     assert!(run() > 0);
     assert_eq!(run(), 0);
+}
+
+#[test]
+fn a_warm_hvp_allocates_only_its_product() {
+    let samples = vec![(0.5, 0.25); 5000];
+    let product = || hvp!(|w: &[f64]| evidence(w, 2.0, &samples), &[1.0] => [1.0]);
+    product();
+    assert_eq!(allocated_by(product).0, size_of::<f64>());
+}
+
+#[test]
+fn a_second_order_tape_is_used_again() {
+    let product = || hvp!(|x: f64| (0..10_000).fold(x, |y: f64, _| (x * y).cos()), 0.5 => 1.0);
+    product();
+    assert_eq!(allocated_by(product).0, 0);
 }

@@ -1,6 +1,7 @@
 //! Hessian-vector products and Hessians, against closed forms.
 
 mod arguments;
+mod hessians;
 mod sweeps;
 
 #[track_caller]

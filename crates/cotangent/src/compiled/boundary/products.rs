@@ -28,6 +28,7 @@ pub fn products<E: Entry<Arguments, Swept<LANES>>, Arguments, F: Real, T, const 
     let output = sweep::<E, _, F, _>(&mut exchange, arguments)?;
     exchange.workspace.rules.clear();
     collect(&exchange, pass, order);
+    pass.set_value(output);
     Some(finish(output, pass))
 }
 
