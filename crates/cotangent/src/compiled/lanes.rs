@@ -26,7 +26,7 @@ impl<F: Real, M: Mode> Lanes<F, M> {
     fn product(self, Self(b): Self, guarded: impl Fn(Num<F, M>, Num<F, M>) -> Num<F, M>) -> Self {
         let Self(a) = self;
         if !M::IS_PLAIN {
-            let quick = M::unguarded_product;
+            let quick = uniform_product;
             let lanes = [quick(a[0], b[0]), quick(a[1], b[1]), quick(a[2], b[2]), quick(a[3], b[3])];
             if !(M::has_nan(lanes[0] + lanes[2]) | M::has_nan(lanes[1] + lanes[3])) {
                 return Self(lanes);
@@ -35,6 +35,13 @@ impl<F: Real, M: Mode> Lanes<F, M> {
         }
         Self([guarded(a[0], b[0]), guarded(a[1], b[1]), guarded(a[2], b[2]), guarded(a[3], b[3])])
     }
+}
+
+/// The value gains a zero of its own sign. That gives it a tangent's operations, so one instruction can do both.
+#[inline(always)]
+fn uniform_product<F: Real, M: Mode>(a: Num<F, M>, b: Num<F, M>) -> Num<F, M> {
+    let product = M::unguarded_product(a, b);
+    Num { value: product.value + a.value * F::ZERO.copysign(b.value), ..product }
 }
 
 /// The product in which a zero absorbs, for one float. Outside lanes, a branch that is never taken beats masks.

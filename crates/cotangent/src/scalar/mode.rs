@@ -146,7 +146,6 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
         }
     }
 
-    /// The value gains a zero of its own sign. That gives it a tangent's operations, so one instruction does both.
     #[inline(always)]
     fn unguarded_product<F: Real>(a: Num<F, Self>, b: Num<F, Self>) -> Num<F, Self> {
         if !M::IS_PLAIN {
@@ -156,7 +155,7 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
         for (tangent, other) in derivative.tangents.iter_mut().zip(b.derivative.tangents) {
             tangent.value = tangent.value * b.value.widen() + a.value.widen() * other.value;
         }
-        Num { value: a.value * b.value + a.value * F::ZERO.copysign(b.value), derivative }
+        Num { value: a.value * b.value, derivative }
     }
 
     #[inline(always)]
