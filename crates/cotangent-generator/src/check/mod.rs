@@ -70,7 +70,8 @@ fn check_at(subject: &Subject, at: &Input, direction: &Tangent, tally: &mut Tall
     (subject.without_sweeps)(&mut || tape = caught(|| (subject.taped)(at)));
     let tape = like_plain("the tape", tape, &plain)?;
     let compiled = like_plain("the compiled tier", caught(|| (subject.reverse)(at)), &plain)?;
-    if !(subject.take_direct_run)() && tally.compiled > 0 {
+    // A panic drops the workspace, and with it the sign that sweeps ran.
+    if !(subject.take_direct_run)() && tally.compiled > 0 && plain.is_ok() {
         return Err("the sweeps did not run: `explain!` says compiled, but the gradient came from the tape".to_owned());
     }
     let joined = like_plain("the joined tiers", caught(|| (subject.taped)(at)), &plain)?;

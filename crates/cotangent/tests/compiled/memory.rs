@@ -79,9 +79,9 @@ fn a_warm_gradient_allocates_nothing() {
 #[test]
 fn a_warm_hvp_allocates_only_its_product() {
     let samples = vec![(0.5, 0.25); 5000];
-    let product = || hvp!(|w: &[f64]| evidence(w, 2.0, &samples), &[1.0] => [1.0]);
+    let product = || hvp!(|w: &[f64]| evidence(w, 2.0, &samples), &[1.0; 8] => [1.0; 8]);
     product();
-    assert_eq!(allocated_by(product).0, size_of::<f64>());
+    assert_eq!(allocated_by(product).0, size_of::<[f64; 8]>());
 }
 
 #[test]
