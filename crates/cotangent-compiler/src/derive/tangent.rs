@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use syn::{Fields, GenericParam, Generics};
+use syn::{Fields, GenericParam, Generics, TypeParamBound, WherePredicate};
 
 use super::model::{Field, Kind, Model, Variant};
 use super::{tangent_twin, walks};
@@ -39,12 +39,26 @@ pub fn generics(model: &Model) -> Generics {
         GenericParam::Type(syn::TypeParam { ident, bounds, .. }) => {
             let is_unused =
                 |word: &Ident| model.input.generics.type_params().any(|other| other.ident == *word) && !is_used(word);
-            let bounds = bounds.iter().filter(|bound| !mentions(bound, &is_unused));
+            let bounds = bounds.iter().chain(in_where_clause(&model.input.generics, ident));
+            let bounds = bounds.filter(|bound| !mentions(bound, &is_unused));
             is_used(ident).then(|| quote!(#ident: #private::Differentiable #(+ #bounds)*))
         }
     };
     let parameters = model.input.generics.params.iter().filter_map(parameter);
     syn::parse_quote!(<#(#parameters),*>)
+}
+
+/// The traits that the `where` clause demands of `parameter`, if they mean the same on another type.
+fn in_where_clause<'a>(generics: &'a Generics, parameter: &Ident) -> impl Iterator<Item = &'a TypeParamBound> {
+    let bounds = |predicate: &'a WherePredicate| match predicate {
+        WherePredicate::Type(syn::PredicateType {
+            lifetimes: None, bounded_ty: syn::Type::Path(ty), bounds, ..
+        }) => ty.path.is_ident(parameter).then_some(bounds),
+        _ => None,
+    };
+    let is_local = |word: &Ident| word == "Self" || generics.lifetimes().any(|other| other.lifetime.ident == *word);
+    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    predicates.filter_map(bounds).flatten().filter(move |bound| !mentions(bound, &is_local))
 }
 
 pub fn zero_of(model: &Model, variant: &Variant) -> TokenStream {

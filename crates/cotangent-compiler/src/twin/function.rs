@@ -83,6 +83,9 @@ impl Rewriter {
             match input {
                 FnArg::Receiver(receiver) => {
                     receiver.attrs = inherited(&receiver.attrs);
+                    if let syn::ReceiverKind::Typed(_, ty) = &mut receiver.kind {
+                        **ty = self.twin_type(ty);
+                    }
                     self.locals.push(("self".into(), Binding::Twin));
                 }
                 FnArg::Typed(parameter) => {

@@ -6,6 +6,7 @@
 mod arguments;
 mod blocks;
 mod constants;
+mod exports;
 mod expressions;
 mod fields;
 mod function;

@@ -50,6 +50,8 @@ struct Layer {
     macros: Vec<ItemMacro>,
     /// The `#[no_derivative]` fields of its structs.
     cut_fields: Vec<Member>,
+    /// The path from this module to the list of twins of the outermost annotated one, which may be itself.
+    twins: Option<Path>,
     /// Whether `self::` reaches its names.
     is_module: bool,
     /// Whether it is a block of a twin.
@@ -73,10 +75,16 @@ impl Scope {
     }
 
     /// The scope of a module with `items` inside this one, of which it sees only the macros.
-    pub fn for_module(&self, items: &[Item]) -> Scope {
+    pub fn for_module(&self, items: &[Item], twins: Option<Path>) -> Scope {
         let macros = self.0.iter().flat_map(|layer| layer.macros.iter().cloned()).collect();
         let outer = Layer { macros, ..Layer::default() };
-        Scope(vec![Rc::new(outer), Rc::new(Layer { is_module: true, ..Layer::of(items) })])
+        Scope(vec![Rc::new(outer), Rc::new(Layer { is_module: true, twins, ..Layer::of(items) })])
+    }
+
+    /// The path to the list of twins from a module that is declared here.
+    pub fn twins_from_child(&self) -> Option<Path> {
+        let twins = self.0.last()?.twins.as_ref()?;
+        Some(syn::parse_quote!(super::#twins))
     }
 
     pub fn module_declares(&self, name: &Ident) -> bool {

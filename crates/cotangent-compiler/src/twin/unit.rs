@@ -6,6 +6,7 @@ use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, Item, ItemConst, ItemMod, ItemStatic, ItemType, Path};
 
+use super::exports::{self, is_for_tests};
 use super::scope::{Declaration, Scope};
 use super::types::last_name;
 use super::{Rewriter, function, impls, item_macros, named_macro, probe, statics, traits};
@@ -176,7 +177,9 @@ impl VisitMut for Markings {
 
 /// Expands the contents in place, and gives the parent their types' twins.
 fn module(module: &mut ItemMod, member: &Member, outer: &Scope) -> syn::Result<TokenStream> {
-    let (is_skipped, twins) = (is_for_tests(module) && !member.is_marked, twin_exports(module));
+    let (is_skipped, twins) = (is_for_tests(module) && !member.is_marked, exports::listed(module));
+    let (holder, inherited) = (exports::holder(&module.ident), outer.twins_from_child());
+    let relatives = inherited.as_ref().map(|twins| respanned(quote!(use #twins::*;)));
     let Some((_, items)) = &mut module.content else {
         let advice = "a macro cannot see into another file; wrap that file's items in `differentiable_items! { .. }`";
         return if member.is_marked { Err(syn::Error::new_spanned(module, advice)) } else { Ok(quote!()) };
@@ -184,43 +187,12 @@ fn module(module: &mut ItemMod, member: &Member, outer: &Scope) -> syn::Result<T
     if is_skipped {
         return Ok(quote!());
     }
-    let scope = outer.for_module(items);
+    let scope = outer.for_module(items, inherited.or_else(|| (!twins.is_empty()).then(|| holder.clone().into())));
     let primitives = FLOATS.has(&module.ident).then(|| function::primitive_names(items));
     let contents = expand_together(std::mem::take(items), member.options.unwrap_or_default(), &scope);
-    let holder = holder(&module.ident);
-    let exports = (!twins.is_empty()).then(|| quote!(#[doc(hidden)] pub(crate) mod #holder { #twins }));
-    items.push(Item::Verbatim(quote!(#contents #primitives #exports)));
-    Ok(exports.map(|_| twin_import(module, quote!())).unwrap_or_default())
-}
-
-fn is_for_tests(module: &ItemMod) -> bool {
-    cfgs(&module.attrs).iter().any(|cfg| cfg.parse_args::<Ident>().is_ok_and(|name| name == "test"))
-}
-
-/// The module inside `module` that lists its twins.
-fn holder(module: &Ident) -> Ident {
-    quote::format_ident!("__{}_twins", module, span = Span::call_site())
-}
-
-/// The twins of the types in `module`, at any depth.
-///
-/// An impl, or a type with bounds, finds a twin beside the name by which it found the type. So the twins go to every
-/// enclosing module, any of which may re-export the type.
-fn twin_exports(module: &ItemMod) -> TokenStream {
-    let export = |item: &Item| match item {
-        Item::Mod(inner) => {
-            let is_covered = !is_for_tests(inner) && !matches!(marking(&inner.attrs), Ok(Marking::NoDerivative));
-            (is_covered && !twin_exports(inner).is_empty()).then(|| twin_import(inner, quote!(super::)))
-        }
-        item => crate::derive::twin_export(item),
-    };
-    module.content.iter().flat_map(|(_, items)| items).filter_map(export).collect()
-}
-
-/// A glob lets two modules have types of one name.
-fn twin_import(module: &ItemMod, prefix: TokenStream) -> TokenStream {
-    let (cfgs, name, holder) = (cfgs(&module.attrs), respanned(&module.ident), holder(&module.ident));
-    quote!(#(#cfgs)* #[doc(hidden)] #[allow(ambiguous_glob_reexports)] pub use #prefix #name::#holder::*;)
+    let list = (!twins.is_empty()).then(|| quote!(#[doc(hidden)] pub(crate) mod #holder { #twins }));
+    items.push(Item::Verbatim(quote!(#contents #primitives #list #relatives)));
+    Ok(list.map(|_| exports::import(module, quote!())).unwrap_or_default())
 }
 
 /// Lets `Alias::new(..)` find the twin, which it cannot for a name that may be a generic type's.

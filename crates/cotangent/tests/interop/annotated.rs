@@ -38,6 +38,26 @@ mod library {
                 Answer::One((a * b).root())
             }
         }
+
+        pub mod logs {
+            use super::super::float::Real;
+            use super::answers::Answer;
+
+            #[derive(cotangent::Differentiable)]
+            pub struct Log<F>
+            where
+                F: Real,
+            {
+                pub last: Answer<F>,
+            }
+
+            impl<F: Real> Log<F> {
+                pub fn value(self: &Log<F>) -> F {
+                    let Answer::One(value) = self.last;
+                    value
+                }
+            }
+        }
     }
 }
 
@@ -49,6 +69,18 @@ fn a_type_with_a_bound_is_found_through_a_re_export() {
         mean
     }
     check!(mean, [0.4, 1.7]);
+}
+
+#[test]
+fn a_type_with_a_bound_may_be_imported_into_a_field() {
+    #[differentiable]
+    fn logged(x: &[f64]) -> f64 {
+        let mut log = library::solvers::logs::Log { last: library::Answer::One(x[0]) };
+        let first = log.value();
+        log.last = library::solvers::means::geometric(x[0], x[1]);
+        first * log.value()
+    }
+    check!(logged, [0.4, 1.7]);
 }
 
 #[derive(Differentiable)]
