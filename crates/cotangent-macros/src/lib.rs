@@ -1,6 +1,6 @@
 //! The procedural macros of `cotangent`, which re-exports them.
 
-use cotangent_compiler::calls::Kind;
+use cotangent_compiler::calls::{Gives, Kind};
 use proc_macro::TokenStream;
 
 #[proc_macro_attribute]
@@ -97,6 +97,36 @@ pub fn hessian(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn value_and_hessian(input: TokenStream) -> TokenStream {
     cotangent_compiler::call(Kind::ValueAndHessian, input.into()).into()
+}
+
+#[proc_macro]
+pub fn sparse_jacobian(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::SparseJacobian(Gives::Matrix), input.into()).into()
+}
+
+#[proc_macro]
+pub fn value_and_sparse_jacobian(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::SparseJacobian(Gives::ValueAndMatrix), input.into()).into()
+}
+
+#[proc_macro]
+pub fn sparse_jacobian_into(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::SparseJacobian(Gives::Value), input.into()).into()
+}
+
+#[proc_macro]
+pub fn sparse_hessian(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::SparseHessian(Gives::Matrix), input.into()).into()
+}
+
+#[proc_macro]
+pub fn value_and_sparse_hessian(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::SparseHessian(Gives::ValueAndMatrix), input.into()).into()
+}
+
+#[proc_macro]
+pub fn sparse_hessian_into(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::SparseHessian(Gives::Value), input.into()).into()
 }
 
 #[proc_macro]

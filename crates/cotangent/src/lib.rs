@@ -24,7 +24,7 @@ pub use __tangent as Tangent;
 pub use compiled::{Explanation, Tier};
 pub use general::stop_gradient;
 pub use macros::*;
-pub use matrix::Matrix;
+pub use matrix::{Matrix, SparseMatrix};
 #[cfg(feature = "std")]
 pub use params::{AnyParam, AnyTangent, Grads, Param, ParamValue, Params, Reading, Writing};
 pub use tangent::{Differentiable, NoTangent, ShapeError, Tangent, TangentVector};
@@ -66,6 +66,10 @@ struct Derivatives;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/nesting.md")]
 struct Nesting;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/matrices.md")]
+struct Matrices;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/tangents.md")]

@@ -231,6 +231,58 @@ pub use cotangent_macros::jacobian;
 /// ```
 pub use cotangent_macros::value_and_jacobian;
 
+/// Like [`jacobian!`], as a [`SparseMatrix`](crate::SparseMatrix). One more run of the function finds the pattern.
+///
+/// ```
+/// assert_eq!(cotangent::sparse_jacobian!(|a: f64, b: f64| [a * b, 5.0 * a], 2.0, 3.0).values(), [3.0, 2.0, 5.0]);
+/// ```
+pub use cotangent_macros::sparse_jacobian;
+
+/// Like [`sparse_jacobian!`], with the function's value first.
+///
+/// ```
+/// let (value, jacobian) = cotangent::value_and_sparse_jacobian!(|t: f64| [t * t, 1.0], 3.0);
+/// assert_eq!((value, jacobian.nnz()), ([9.0, 1.0], 1));
+/// ```
+pub use cotangent_macros::value_and_sparse_jacobian;
+
+/// `sparse_jacobian_into!(f, a => &mut matrix, b)` overwrites `matrix` with the Jacobian by `a`, and returns the value.
+///
+/// The other arguments are constants. The colouring of `matrix` is reused if its pattern still holds.
+///
+/// ```
+/// let mut jacobian = cotangent::SparseMatrix::default();
+/// let value = cotangent::sparse_jacobian_into!(|t: f64, k: f64| [k * t, k], 3.0 => &mut jacobian, 2.0);
+/// assert_eq!((value, jacobian.values()), ([6.0, 2.0], &[2.0][..]));
+/// ```
+pub use cotangent_macros::sparse_jacobian_into;
+
+/// `sparse_hessian!(f, a, ..)` is the [`SparseMatrix`](crate::SparseMatrix) of the second derivatives of `f(a, ..)`.
+///
+/// `f` returns what [`gradient!`] takes, and runs several times. Both triangles are stored.
+///
+/// ```
+/// assert_eq!(cotangent::sparse_hessian!(|a: f64, b: f64| a * b + a, 2.0, 3.0).values(), [1.0, 1.0]);
+/// ```
+pub use cotangent_macros::sparse_hessian;
+
+/// Like [`sparse_hessian!`], with the function's value first.
+///
+/// ```
+/// let (value, hessian) = cotangent::value_and_sparse_hessian!(|t: f64| t * t, 3.0);
+/// assert_eq!((value, hessian[(0, 0)]), (9.0, 2.0));
+/// ```
+pub use cotangent_macros::value_and_sparse_hessian;
+
+/// What [`sparse_jacobian_into!`] is for a Jacobian.
+///
+/// ```
+/// let mut hessian = cotangent::SparseMatrix::default();
+/// let value = cotangent::sparse_hessian_into!(|t: f64| t * t, 3.0 => &mut hessian);
+/// assert_eq!((value, hessian[(0, 0)]), (9.0, 2.0));
+/// ```
+pub use cotangent_macros::sparse_hessian_into;
+
 /// `check_derivatives!(f, a, b, ..)` compares the derivatives of `f(a, b, ..)` with finite differences.
 ///
 /// It gives `Ok` or `Err` of a [`CheckReport`](crate::CheckReport), which names the worst entry, and the lines at which

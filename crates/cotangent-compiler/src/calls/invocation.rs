@@ -109,7 +109,7 @@ impl<'a> Invocation<'a> {
         let values: Vec<_> = self.call.arguments.iter().map(|argument| &argument.value).collect();
         let companions = self.call.arguments.iter().filter_map(|argument| argument.companion.as_ref());
         let companions = companions.map(|companion| match self.call.kind {
-            super::Kind::GradientInto => quote!(&mut *#companion),
+            kind if kind.has_destination() => quote!(&mut *#companion),
             _ => quote!(&#companion),
         });
         let companions: Vec<_> = companions.collect();

@@ -40,16 +40,25 @@ impl Invocation<'_> {
         })
     }
 
+    /// Hides each argument behind what stands for it in one pass.
+    pub(super) fn stand_ins(&self) -> TokenStream {
+        let stand_in = |Input { passed, span, .. }: &Input| {
+            let for_pass = Ident::new("for_pass", *span);
+            quote!(let mut #passed = #passed.#for_pass();)
+        };
+        self.inputs.iter().map(stand_in).collect()
+    }
+
     /// One pass in `mode`. `outcome` binds `__form` and `__outcome`, from `__ready` and `__output`.
     pub(super) fn pass(&self, mode: &TokenStream, lifter: TokenStream, outcome: TokenStream) -> TokenStream {
         let (hold, run) = (self.hold(mode, &hidden("lifter")), self.run(mode));
         let (passed, held): (Vec<_>, Vec<_>) = self.inputs.iter().map(|input| (&input.passed, &input.held)).unzip();
-        let for_pass = self.inputs.iter().map(|input| Ident::new("for_pass", input.span));
+        let stand_ins = self.stand_ins();
         quote! {{
             let mut __lifter = #lifter;
             #hold
             let __ready = __lifter.record();
-            #(let mut #passed = #passed.#for_pass();)*
+            #stand_ins
             #run
             #outcome
             (__outcome, (__form, #(#passed.written(#held),)*))

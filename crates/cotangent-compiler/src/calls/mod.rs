@@ -9,9 +9,10 @@ mod nested;
 mod params;
 mod reverse;
 mod second_order;
+mod sparse;
 
 pub(crate) use invocation::Input;
-pub use model::{Argument, Call, Function, Kind};
+pub use model::{Argument, Call, Function, Gives, Kind};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -26,6 +27,8 @@ pub fn expand(kind: Kind, input: TokenStream) -> syn::Result<TokenStream> {
         Kind::Hvp | Kind::ValueAndHvp | Kind::ValueGradientAndHvp => second_order::hvp(&call),
         Kind::Jacobian | Kind::ValueAndJacobian => jacobian::dense(&call),
         Kind::Hessian | Kind::ValueAndHessian => second_order::hessian(&call),
+        Kind::SparseJacobian(gives) => sparse::jacobian(&call, gives),
+        Kind::SparseHessian(gives) => sparse::hessian(&call, gives),
         Kind::Check => check::check(&call),
     })?;
     let check = call.surroundings.check();

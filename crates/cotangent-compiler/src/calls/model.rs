@@ -25,7 +25,18 @@ pub enum Kind {
     ValueAndJacobian,
     Hessian,
     ValueAndHessian,
+    SparseJacobian(Gives),
+    SparseHessian(Gives),
     Check,
+}
+
+/// What the macro of a sparse matrix gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gives {
+    Matrix,
+    ValueAndMatrix,
+    /// The matrix follows `=>`.
+    Value,
 }
 
 #[derive(Clone)]
@@ -52,7 +63,12 @@ pub struct Call {
 impl Kind {
     /// Whether `=>` marks the arguments whose derivative is wanted. Otherwise all are.
     pub fn has_companions(self) -> bool {
-        matches!(self, Kind::GradientInto | Kind::Jvp) || self.is_hvp()
+        self.has_destination() || self == Kind::Jvp || self.is_hvp()
+    }
+
+    /// Whether what follows `=>` is written to.
+    pub fn has_destination(self) -> bool {
+        matches!(self, Kind::GradientInto | Kind::SparseJacobian(Gives::Value) | Kind::SparseHessian(Gives::Value))
     }
 
     fn is_hvp(self) -> bool {
@@ -92,7 +108,10 @@ impl Call {
                 let value = input.parse()?;
                 let arrow = input.parse::<Option<Token![=>]>>()?;
                 if let Some(arrow) = arrow.filter(|_| !kind.has_companions()) {
-                    return Err(syn::Error::new_spanned(arrow, "only `gradient_into!`, `jvp!` and `hvp!` take `=>`"));
+                    return Err(syn::Error::new_spanned(
+                        arrow,
+                        "only `jvp!`, `hvp!` and the `_into!` macros take `=>`",
+                    ));
                 }
                 call.arguments.push(Argument { value, companion: arrow.map(|_| input.parse()).transpose()? });
             }
@@ -112,6 +131,15 @@ impl Call {
             }
             (Kind::Derivative, _) if given > 1 => {
                 "`derivative!` takes a function of one float; for more, use `jvp!`".into()
+            }
+            (Kind::SparseJacobian(_) | Kind::SparseHessian(_), _) if self.surroundings.mode().is_some() => {
+                "a sparse matrix cannot be differentiated; use `jacobian!`, or take it in a `#[no_derivative]` function"
+                    .into()
+            }
+            (Kind::SparseJacobian(Gives::Value) | Kind::SparseHessian(Gives::Value), _)
+                if self.arguments.iter().filter(|argument| argument.companion.is_some()).count() != 1 =>
+            {
+                "write `=> &mut matrix` after the one argument that gives the columns; group several in a tuple".into()
             }
             (Kind::GradientInto, _) if !has_companion => {
                 "write `=> &mut gradient` after each argument whose gradient you want".into()

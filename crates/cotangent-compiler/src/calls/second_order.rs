@@ -1,6 +1,6 @@
 //! `hvp!`, `hessian!` and their kin. See Note [Second order] in the run-time crate.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 use super::invocation::{Input, Invocation, hidden, one_or_tuple};
@@ -16,8 +16,7 @@ impl Invocation<'_> {
     pub(super) fn products(&self, lanes: &TokenStream) -> TokenStream {
         let private = private();
         let (passed, held): (Vec<_>, Vec<_>) = self.inputs.iter().map(|input| (&input.passed, &input.held)).unzip();
-        let for_pass = self.inputs.iter().map(|input| Ident::new("for_pass", input.span));
-        let taped = self.taped_products(lanes, quote!(#(let mut #passed = #passed.#for_pass();)*), &quote!(__value));
+        let taped = self.taped_products(lanes, self.stand_ins(), &quote!(__value));
         let taped = quote!(#taped (__result, (__form, ::core::option::Option::Some((#(#passed.written(#held),)*)))));
         let direct = quote! {
             (::core::result::Result::Ok(__value), (#private::Form::default(), ::core::option::Option::None))

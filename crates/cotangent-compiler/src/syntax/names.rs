@@ -164,8 +164,10 @@ pub const INERT_MACROS: Words = Words(
 
 /// Our macros that take a function and then its arguments.
 pub const DERIVATIVE_MACROS: Words = Words(
-    "gradient value_and_gradient gradient_into pullback jvp pushforward derivative jacobian value_and_jacobian hvp value_and_hvp
-     value_gradient_and_hvp hessian value_and_hessian",
+    "gradient value_and_gradient gradient_into pullback jvp pushforward derivative jacobian value_and_jacobian
+     sparse_jacobian value_and_sparse_jacobian sparse_jacobian_into
+     sparse_hessian value_and_sparse_hessian sparse_hessian_into
+     hvp value_and_hvp value_gradient_and_hvp hessian value_and_hessian",
 );
 
 /// The other names that are always in the macro namespace.

@@ -55,6 +55,11 @@ impl Columns {
     pub(super) fn places(&self) -> Places<'_> {
         Places { next: 0, count: self.count, repeated: &self.repeated }
     }
+
+    /// How many floats a lifter meets before that of `column`.
+    pub(super) fn position(&self, column: usize) -> usize {
+        if self.repeated.is_empty() { column } else { column - self.repeated.partition_point(|&place| place < column) }
+    }
 }
 
 pub(super) struct Places<'a> {

@@ -117,8 +117,7 @@ impl<T> Matrix<T> {
 
     /// A matrix of derivatives to be filled in. One that is too large is refused before any work is done on it.
     #[track_caller]
-    #[doc(hidden)]
-    pub fn __filled(nrows: usize, ncols: usize, entry: T) -> Self
+    pub(crate) fn filled(nrows: usize, ncols: usize, entry: T) -> Self
     where
         T: Clone,
     {

@@ -17,7 +17,7 @@ pub fn hessian<V, E, X>(
     pass: &mut Curvature<HESSIAN_LANES>,
     function: impl Fn(&mut Curvature<HESSIAN_LANES>) -> Ending<V, E, X>,
 ) -> Ending<(V, Matrix), E, X> {
-    let mut matrix = Matrix::__filled(columns.count, columns.count, 0.0);
+    let mut matrix = Matrix::filled(columns.count, columns.count, 0.0);
     aim(pass, 0);
     let (outcome, rest) = function(pass);
     if outcome.is_ok() {

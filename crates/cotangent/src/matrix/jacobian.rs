@@ -36,7 +36,7 @@ impl<M: Mode> Target for Dense<M> {
     #[inline]
     fn set_rows(&mut self, rows: usize) {
         if (self.matrix.nrows(), self.matrix.ncols()) != (rows, self.ncols) {
-            self.matrix = Matrix::__filled(rows, self.ncols, constant(0.0));
+            self.matrix = Matrix::filled(rows, self.ncols, constant(0.0));
         }
     }
 

@@ -1,20 +1,29 @@
 //! Matrices of derivatives.
 
 mod arguments;
+mod colouring;
+mod compressed;
 mod dense;
+mod graph;
 mod hessian;
 mod jacobian;
 mod pass;
+mod pattern;
 mod print;
+mod sparse;
+mod trace;
 
 pub use dense::Matrix;
+pub use sparse::SparseMatrix;
 
 /// What the matrix macros expand to.
 pub mod steps {
     pub use super::arguments::Columns;
+    pub use super::compressed::{sparse_hessian, sparse_jacobian};
     pub use super::hessian::{HESSIAN_LANES, hessian};
     pub use super::jacobian::{jacobian, twin_jacobian};
     pub use super::pass::{NARROW, Returned, WIDE, Way, wide};
+    pub use super::trace::Trace;
 
     /// The traits behind Note [Probes], without their names.
     pub mod probes {

@@ -22,7 +22,6 @@ pub enum Way {
     /// A closure may make a narrow pass instead.
     Wide,
     Reverse,
-    Trace,
 }
 
 /// What a pass gives: the function's value or its error, and what the macro needs besides.
@@ -49,7 +48,7 @@ pub trait Target {
 }
 
 /// The floats of the first pass's value, which each later pass must repeat.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Witness {
     floats: Vec<f64>,
     /// `None` during the first pass.

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::fmt::{self, Display, Formatter, LowerExp};
 
 use super::Matrix;
+use super::pattern::Pattern;
 
 /// A table shows this many rows and columns, and leaves out the middle of any more.
 pub(super) const MAX_SHOWN: usize = 16;
@@ -63,4 +64,22 @@ impl<T: Display + LowerExp> Display for Matrix<T> {
         let precision = formatter.precision();
         table(formatter, (self.nrows(), self.ncols()), |row, column| number(&self[(row, column)], precision))
     }
+}
+
+/// Draws a pattern in Braille, with a dot for each square of entries that stores any.
+pub(super) fn picture(formatter: &mut Formatter<'_>, pattern: &Pattern) -> fmt::Result {
+    const MAX_DOTS: usize = 64;
+    const DOTS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+    let (nrows, ncols) = (pattern.nrows(), pattern.ncols);
+    let scale = nrows.max(ncols).div_ceil(MAX_DOTS).max(1);
+    let mut lines = alloc::vec![alloc::vec![u32::from('⠀'); ncols.div_ceil(2 * scale)]; nrows.div_ceil(4 * scale)];
+    for row in 0..nrows {
+        for column in pattern.row(row) {
+            let (y, x) = (row / scale, column / scale);
+            lines[y / 4][x / 2] |= DOTS[y % 4][x % 2];
+        }
+    }
+    write!(formatter, "{nrows} × {ncols}, with {} stored", pattern.columns.len())?;
+    let text = |line: Vec<u32>| line.into_iter().filter_map(char::from_u32).collect::<String>();
+    lines.into_iter().try_for_each(|line| write!(formatter, "\n[{}]", text(line)))
 }

@@ -2,3 +2,4 @@
 #![forbid(unused)]
 
 mod dense;
+mod sparse;
