@@ -14,7 +14,7 @@ const FEW_COLUMNS: usize = 2 * WIDE;
 pub(super) const LANES_PER_SWEEP: usize = 4;
 
 pub struct Dense<M> {
-    matrix: Matrix<Num<f64, M>>,
+    matrix: Slopes<M>,
     ncols: usize,
     /// Whether a tape is swept, which otherwise only tells the number of rows. `None` leaves it to the shape.
     sweeps: Option<bool>,
@@ -57,12 +57,14 @@ impl<M: Mode> Target for Dense<M> {
     }
 }
 
+type Slopes<M> = Matrix<Num<f64, M>>;
+
 /// The Jacobian in a twin of mode `M`. See Note [Nesting].
 #[inline]
 pub fn twin_jacobian<M: Mode, V, E, X>(
     columns: &Columns,
     function: impl Fn(&mut Pass<'_, Dense<M>>) -> Ending<V, E, X>,
-) -> Ending<(V, Matrix<Num<f64, M>>), E, X> {
+) -> Ending<(V, Slopes<M>), E, X> {
     let mut pass = Pass::new(columns, Dense { matrix: Matrix::default(), ncols: columns.count, sweeps: None });
     let taped = (columns.count > FEW_COLUMNS).then(|| unless_declined(|| pass.run(Way::Reverse, &function)));
     let (outcome, rest) = match taped {
