@@ -125,6 +125,35 @@ impl<M: Mode, const LANES: usize> Fwd<M, LANES> {
     pub fn tangents<F: Real>(x: Num<F, Self>) -> [Num<F, M>; LANES] {
         x.derivative.tangents.map(convert)
     }
+
+    #[inline]
+    fn apply_narrow<F: Real, const N: usize>(
+        operation: impl Operation<N>,
+        operands: [Num<F, Self>; N],
+    ) -> Num<F, Self> {
+        let primals = operands.map(Self::primal);
+        let result = M::apply(operation, primals);
+        let partials = operation.partials(primals, result);
+        let tangents = core::array::from_fn(|lane| {
+            let term = |k: usize| times(convert(partials[k]), operands[k].derivative.tangents[lane]);
+            (1..N).fold(term(0), |sum, k| sum + term(k))
+        });
+        Num { value: result.value, derivative: Fwd { outer: result.derivative, tangents } }
+    }
+
+    /// A call would copy every lane, and leave the code that is compiled for the vector unit.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn apply_wide<F: Real, const N: usize>(operation: impl Operation<N>, operands: &[Num<F, Self>; N]) -> Num<F, Self> {
+        let primals = core::array::from_fn(|k| Self::primal(operands[k]));
+        let result = M::apply(operation, primals);
+        let mut tangents = [constant(-0.0); LANES];
+        for (operand, partial) in operands.iter().zip(operation.partials(primals, result)) {
+            for (sum, &tangent) in tangents.iter_mut().zip(&operand.derivative.tangents) {
+                *sum += times(convert(partial), tangent);
+            }
+        }
+        Num { value: result.value, derivative: Fwd { outer: result.derivative, tangents } }
+    }
 }
 
 impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
@@ -175,16 +204,13 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
         Fwd { outer: self.outer.sub(other.outer), tangents }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn apply<F: Real, const N: usize>(operation: impl Operation<N>, operands: [Num<F, Self>; N]) -> Num<F, Self> {
-        let primals = operands.map(Self::primal);
-        let result = M::apply(operation, primals);
-        let partials = operation.partials(primals, result);
-        let tangents = core::array::from_fn(|lane| {
-            let term = |k: usize| times(convert(partials[k]), operands[k].derivative.tangents[lane]);
-            (1..N).fold(term(0), |sum, k| sum + term(k))
-        });
-        Num { value: result.value, derivative: Fwd { outer: result.derivative, tangents } }
+        if const { M::IS_PLAIN && LANES > 8 } {
+            Self::apply_wide(operation, &operands)
+        } else {
+            Self::apply_narrow(operation, operands)
+        }
     }
 
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
