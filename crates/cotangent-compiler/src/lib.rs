@@ -2,6 +2,7 @@
 
 pub mod analysis;
 mod audit;
+mod autodiff;
 pub mod calls;
 mod derive;
 pub mod emit;
@@ -22,6 +23,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
 
+pub use autodiff::Direction;
 pub use link::link;
 use syntax::{Marking, Options, check_depth, with_visible_groups};
 pub use twin::resolve_traits;
@@ -39,6 +41,11 @@ pub fn differentiable(options: TokenStream, item: TokenStream) -> TokenStream {
 pub fn no_derivative(options: TokenStream, item: TokenStream) -> TokenStream {
     let refusal = syn::Error::new_spanned(&options, "`#[no_derivative]` takes no options");
     attribute(if options.is_empty() { Ok(Marking::NoDerivative) } else { Err(refusal) }, None, item)
+}
+
+/// `#[autodiff_forward]` and `#[autodiff_reverse]`, or without a `direction`, `#[autodiff]`.
+pub fn autodiff(direction: Option<Direction>, arguments: TokenStream, item: TokenStream) -> TokenStream {
+    unless_too_deep(item, |item| autodiff::attribute(direction, with_visible_groups(arguments), item))
 }
 
 /// Code that does not parse goes back unchanged, for rustc to report and for an editor to work on.

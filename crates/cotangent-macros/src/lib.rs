@@ -1,5 +1,6 @@
 //! The procedural macros of `cotangent`, which re-exports them.
 
+use cotangent_compiler::Direction;
 use cotangent_compiler::calls::{Gives, Kind};
 use proc_macro::TokenStream;
 
@@ -11,6 +12,21 @@ pub fn differentiable(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn no_derivative(options: TokenStream, item: TokenStream) -> TokenStream {
     cotangent_compiler::no_derivative(options.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+pub fn autodiff(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    cotangent_compiler::autodiff(None, arguments.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+pub fn autodiff_forward(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    cotangent_compiler::autodiff(Some(Direction::Forward), arguments.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+pub fn autodiff_reverse(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    cotangent_compiler::autodiff(Some(Direction::Reverse), arguments.into(), item.into()).into()
 }
 
 #[proc_macro]

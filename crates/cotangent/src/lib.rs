@@ -5,6 +5,7 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod autodiff;
 #[cfg(feature = "std")]
 mod check;
 mod compiled;
@@ -21,6 +22,7 @@ mod tangent;
 pub use __stop_gradient as stop_gradient;
 #[doc(hidden)]
 pub use __tangent as Tangent;
+pub use autodiff::{autodiff, autodiff_forward, autodiff_reverse};
 pub use compiled::{Explanation, Tier};
 pub use general::stop_gradient;
 pub use macros::*;
@@ -37,6 +39,7 @@ pub use {
 /// What generated code needs. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::autodiff::steps as autodiff;
     #[cfg(feature = "std")]
     pub use crate::check::steps as check;
     pub use crate::compiled::*;
@@ -48,8 +51,9 @@ pub mod __private {
     pub use crate::tangent::*;
     pub use crate::{
         __ask_signatures as ask_signatures, __delegated as delegated, __lifted as lifted,
-        __plain_argument as plain_argument, __tangent_operators as tangent_operators, __twin_algebra as twin_algebra,
-        __twin_argument as twin_argument, __unannotated as unannotated, __within_tolerance as within_tolerance,
+        __plain_argument as plain_argument, __plain_body as plain_body, __tangent_operators as tangent_operators,
+        __twin_algebra as twin_algebra, __twin_argument as twin_argument, __unannotated as unannotated,
+        __within_tolerance as within_tolerance,
     };
     pub use alloc::boxed::Box;
     pub use cotangent_macros::{differentiable_items, link, resolve_traits};
@@ -78,6 +82,10 @@ struct Tangents;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/coming-from.md")]
 struct ComingFrom;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/autodiff.md")]
+struct Autodiff;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/compiled.md")]

@@ -80,7 +80,7 @@ pub fn gradient(call: &Call) -> TokenStream {
         quote!(let #name = #gradient;)
     };
     let direct =
-        direct_gradient(&call.function, &invocation.inputs, bind, quote!(let __gradients = #gathered; #result));
+        direct_gradient(&call.function, &invocation.inputs, bind, quote!(let __gradients = #gathered; #result), true);
     invocation.with_inputs(match direct {
         Some(direct) => quote!(if let ::core::option::Option::Some(__result) = #direct { __result } else { #taped }),
         None => taped,

@@ -62,7 +62,9 @@ fn boundary(twin: &Twin) -> Option<TokenStream> {
             model.fields().map(|field| field.ty.to_token_stream()).collect(),
         );
         let twin = impls(twin.ty(), &twin.generics, twin.types[0].clone());
-        quote!(#plain #twin)
+        let with_tangents = model.fields().filter(|field| field.kind != Kind::NoDerivative);
+        let paired = crate::link::paired_impl(name, with_tangents.map(|field| &field.member));
+        quote!(#plain #twin #paired)
     })
 }
 

@@ -37,6 +37,7 @@ pub fn candidates(members: &[Member]) -> Vec<Candidate<'_>> {
                     // An operator or a trait's method is compiled into its callers, so only its own option binds it.
                     let demand = match (marking(&method.attrs), options) {
                         _ if left_plain.contains(&method.sig.ident) => continue,
+                        _ if crate::autodiff::Twin::of(&method.block).is_some() => None,
                         (Ok(Marking::Differentiable(own)), _) if owner.trait_.is_some() => own.compiled,
                         (Ok(Marking::Differentiable(own)), _) => own.within(options.unwrap_or_default()).compiled,
                         (Ok(Marking::Unmarked), Some(options)) => options.compiled.filter(|_| owner.trait_.is_none()),

@@ -6,7 +6,7 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::{FnArg, Item, LitInt, Path, ReturnType, Signature, Type, braced, bracketed, parenthesized, parse_quote};
 
 use super::candidates::candidates;
-use super::{bridge, handles, rules};
+use super::{bridge, handles, rules, writing};
 use crate::syntax::names::FLOATS;
 use crate::syntax::{Key, Options, mentions, private};
 use crate::twin::{Member, Rewriter, is_nameable};
@@ -106,11 +106,15 @@ pub fn function_arms(signature: &Signature, key: Key) -> TokenStream {
         }
     }
     let direct = float_result(signature).filter(|_| is_nameable(signature)).map(|float| {
+        let check = quote!(let _ = <#private::Key<#key> as #private::Registered<_>>::HANDLE.at::<#private::Plain>(&$($function)*););
+        if writing::unique_parameters(signature).contains(&true) {
+            return writing::arm(signature, float, &handle, &check);
+        }
         let arguments =
             (0..signature.inputs.len()).map(|position| format_ident!("argument{position}")).collect::<Vec<_>>();
         quote! {
             (direct else $otherwise:tt $step:ident [$($function:tt)*] (#($#arguments:expr,)*) $($rest:tt)*) => {{
-                let _ = <#private::Key<#key> as #private::Registered<_>>::HANDLE.at::<#private::Plain>(&$($function)*);
+                #check
                 #bridge::$step(#handle, ::core::marker::PhantomData::<::core::primitive::#float>, (#($#arguments,)*), $($rest)*)
             }};
         }

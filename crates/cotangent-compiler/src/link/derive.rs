@@ -43,3 +43,34 @@ pub fn boundary_impls(name: &Ident, ty: &TokenStream, generics: &Generics, field
         }
     }
 }
+
+/// The impl by which the struct `name` is met beside a shadow of its own type.
+pub fn paired_impl<'a>(name: &Ident, with_tangents: impl Iterator<Item = &'a Member>) -> TokenStream {
+    let (bridge, fields) = (bridge(), with_tangents.collect::<Vec<_>>());
+    let (probes, cursor) = (quote!(use #bridge::probes::*;), quote!(__cursor: &mut #bridge::Cursor<'_>));
+    quote! {
+        #[doc(hidden)]
+        impl #bridge::Paired for #name {
+            #[inline]
+            fn is_covered_by(&self, __shadow: &Self) -> ::core::primitive::bool {
+                #probes
+                true #(&& #bridge::Pairing(&self.#fields).is_covered_by(&__shadow.#fields))*
+            }
+            #[inline]
+            fn skip(&self, #cursor) {
+                #probes
+                #(#bridge::Pairing(&self.#fields).pass_over(__cursor);)*
+            }
+            #[inline]
+            fn beside(&self, __shadow: &mut Self, #cursor) {
+                #probes
+                #(#bridge::Pairing(&self.#fields).beside(&mut __shadow.#fields, __cursor);)*
+            }
+            #[inline]
+            fn own(&mut self, #cursor) {
+                #probes
+                #(#bridge::Pairing(&mut self.#fields).own(__cursor);)*
+            }
+        }
+    }
+}

@@ -19,26 +19,33 @@ enum Source<'c> {
 }
 
 /// An expression for `Some(result)`, or for `None` if nothing has run. `read` gives the statement that takes an input's
-/// gradient from `__stream`, and `result` may use what those bind, and `__value`.
+/// gradient from `__stream`, and `result` may use what those bind, and `__value`. A function with `&mut` parameters
+/// runs only if it `may_write`.
 pub fn direct_gradient(
     function: &Function,
     inputs: &[Input],
     read: impl Fn(usize) -> TokenStream,
     result: TokenStream,
+    may_write: bool,
 ) -> Option<TokenStream> {
-    direct(function, inputs, quote!(gradient), |order| {
+    let last = |order: &[usize]| {
         let reads = order.iter().map(|&at| read(at));
         quote!(|__value, mut __stream| { #(#reads)* #result })
-    })
+    };
+    direct(function, inputs, quote!(gradient), last, may_write.then_some((&read, &result)))
 }
 
 /// The same for a second-order pass, which reads and writes `__pass`. `result` may use that, and `__value`.
 pub fn direct_products(function: &Function, inputs: &[Input], result: &TokenStream) -> Option<TokenStream> {
-    direct(function, inputs, quote!(products), |order| {
+    let last = |order: &[usize]| {
         let among_active = order.iter().map(|&at| inputs[..at].iter().filter(|input| input.is_active).count());
         quote!(__pass, &[#(#among_active),*], |__value, __pass| { #result })
-    })
+    };
+    direct(function, inputs, quote!(products), last, None)
 }
+
+/// The `read` and the `result` of a gradient, for a function with `&mut` parameters.
+type Writing<'a> = (&'a dyn Fn(usize) -> TokenStream, &'a TokenStream);
 
 /// Calls `step`, of the bridge. Its last arguments are made from the active inputs, in the compiled function's order.
 fn direct(
@@ -46,6 +53,7 @@ fn direct(
     inputs: &[Input],
     step: TokenStream,
     last: impl FnOnce(&[usize]) -> TokenStream,
+    writing: Option<Writing>,
 ) -> Option<TokenStream> {
     let (private, bridge) = (private(), bridge());
     let (path, sources) = match function {
@@ -78,9 +86,17 @@ fn direct(
     let (answer, last) = (rewriter.ask(path), last(&order));
     // A call that never runs gives each literal the type of its parameter.
     let typing = (!literals.is_empty()).then(|| quote!(#(#literals)* let _ = || #path(#(#typing),*);));
+    let none = quote!(::core::option::Option::None);
+    let otherwise = writing.map_or(none.clone(), |(read, result)| {
+        let steps = sources.iter().zip(&offers).map(|(source, offer)| match *source {
+            Source::Input(at) => super::writing::steps(offer, Some((&inputs[at], read(at)))),
+            _ => super::writing::steps(offer, None),
+        });
+        quote!((#answer! { writing else { #none } [#path] #(#steps)* __value __stream { #result } }))
+    });
     let question = quote! {
         #typing
-        (#answer! { direct else { ::core::option::Option::None } #step [#path] (#(#offers,)*) #last })
+        (#answer! { direct else { #otherwise } #step [#path] (#(#offers,)*) #last })
     };
     let block = rewriter.close_scope(Default::default(), quote!(use #bridge::probes::*;), question);
     Some(quote!({ #block }))

@@ -2,23 +2,35 @@
 
 use super::crossing::crossing;
 use super::shapes::Shape;
+use super::writing::Writes;
 use crate::emit::{from_cell, sweep_name, tuple};
 use crate::ir::{Access, Bank, Module, Sweep, Type};
 
 /// The impl of `Entry` for `handle`, unless the shapes do not account for the function's signature.
-pub fn entry(handle: &str, module: &Module, index: usize, parameters: &[Shape], result: &Shape) -> Option<String> {
+///
+/// What it writes to an argument is left in that argument's cells, whose shadows are the seeds for that. A caller on the
+/// tape would not read them, and so never enters.
+pub fn entry(
+    handle: &str,
+    module: &Module,
+    index: usize,
+    parameters: &[Shape],
+    result: &Shape,
+    writes: &[Writes],
+) -> Option<String> {
     let function = &module.functions[index];
     let signature = function.signature();
     let types: Vec<Type> = signature.parameters.iter().map(|&(ty, _)| ty).collect();
     let fits =
         |shapes: &[Shape], types: &[Type]| shapes.iter().flat_map(Shape::banks).eq(types.iter().map(|ty| ty.bank()));
-    if !fits(parameters, &types) || !fits(std::slice::from_ref(result), &signature.results) {
+    let (results, further) = signature.results.split_at_checked(result.banks().len())?;
+    if !fits(parameters, &types) || !fits(std::slice::from_ref(result), results) {
         return None;
     }
 
     let (mut gives, mut lengths, mut roots, mut root_types) = (String::new(), Vec::new(), Vec::new(), Vec::new());
     let mut root_of = vec!["Heap".to_owned(); types.len()];
-    let mut first = 0;
+    let (mut first, mut copied_back) = (0, Vec::new());
     for (at, shape) in parameters.iter().enumerate() {
         match (shape.only_floats(), signature.parameters.get(first)) {
             (Some(width), Some((_, Access::Borrowed))) => {
@@ -31,10 +43,14 @@ pub fn entry(handle: &str, module: &Module, index: usize, parameters: &[Shape], 
             _ => gives += &format!("arguments.{at}.give(&{shape}, &mut intake)?;"),
         }
         lengths.extend(shape.lengths().into_iter().map(|at| Some(function.body.parameters[first + at?])));
+        copied_back.extend((first..first + shape.banks().len()).filter(|_| writes[at] == Writes::ToCopy));
         first += shape.banks().len();
     }
 
-    let (inputs, outputs) = (Record::new("input", &types), Record::new("output", &signature.results));
+    let (inputs, outputs) = (Record::new("input", &types), Record::new("output", results));
+    copied_back.iter().map(|&at| &types[at]).eq(further).then_some(())?;
+    let finals = copied_back.iter().map(|&at| Cell { name: format!("final{at}"), ..inputs.cells[at] });
+    let finals: Vec<Cell> = finals.collect();
     let borrowed = |at: usize| signature.parameters[at].1 == Access::Borrowed;
     let passed =
         |at: usize| format!("{}input{at},", if borrowed(at) { format!("{},", root_of[at]) } else { String::new() });
@@ -53,6 +69,8 @@ pub fn entry(handle: &str, module: &Module, index: usize, parameters: &[Shape], 
                 let ({roots}) = call.roots;
                 let (f64s, f32s) = exchange.shadows(call.output);
                 {take_seeds}
+                let (f64s, f32s) = exchange.shadows(call.input);
+                {take_final_seeds}
                 let {cotangents} = {reverse}(&mut exchange.workspace, {reverse_roots} {seeds});
                 let (f64s, f32s) = exchange.shadows(call.input);
                 {add_cotangents}
@@ -69,6 +87,8 @@ pub fn entry(handle: &str, module: &Module, index: usize, parameters: &[Shape], 
                 let output = exchange.allocate({output_cells:?});
                 let (f64s, f32s, words) = exchange.values(output);
                 {store_outputs}
+                let (f64s, f32s, words) = exchange.values(input);
+                {store_finals}
                 Some(Call {{ input, output, roots: ({roots}) }})
             }}
         }}",
@@ -77,18 +97,17 @@ pub fn entry(handle: &str, module: &Module, index: usize, parameters: &[Shape], 
         elements = each(&|at| format!("+ arguments.{at}.elements()")),
         root_types = root_types.concat(),
         roots = roots.concat(),
-        crossing = crossing(function, &lengths),
+        crossing = if writes.iter().all(|&each| each == Writes::Not) { crossing(function, &lengths) } else { "Never" },
         input_cells = inputs.counts,
         output_cells = outputs.counts,
-        take_seeds = outputs
-            .floats()
-            .map(|cell| format!("let {} = {};", cell.name, cell.access("take", "")))
-            .collect::<String>(),
-        seeds = outputs.floats().map(|cell| format!("{},", cell.name)).collect::<String>(),
+        take_seeds = outputs.floats().map(Cell::take).collect::<String>(),
+        take_final_seeds = finals.iter().map(Cell::take).collect::<String>(),
+        store_finals = finals.iter().map(Cell::store).collect::<String>(),
+        seeds = outputs.floats().chain(&finals).map(|cell| format!("{},", cell.name)).collect::<String>(),
         cotangents = tuple(inputs.floats().map(|cell| cell.name.clone())),
         add_cotangents = inputs.floats().map(|cell| cell.access("add", &cell.name) + ";").collect::<String>(),
         load_inputs = inputs.cells.iter().map(Cell::load).collect::<String>(),
-        results = tuple(outputs.cells.iter().map(|cell| cell.name.clone())),
+        results = tuple(outputs.cells.iter().chain(&finals).map(|cell| cell.name.clone())),
         store_outputs = outputs.cells.iter().map(Cell::store).collect::<String>(),
     ))
 }
@@ -124,6 +143,10 @@ impl Record {
 impl Cell {
     fn access(&self, method: &str, operand: &str) -> String {
         format!("{}s.{method}({}, {operand})", self.ty.bank().name(), self.position)
+    }
+
+    fn take(&self) -> String {
+        format!("let {} = {};", self.name, self.access("take", ""))
     }
 
     fn load(&self) -> String {

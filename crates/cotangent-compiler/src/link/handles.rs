@@ -10,6 +10,7 @@ use super::compile::{Compilation, reachable};
 use super::entry::entry;
 use super::explain::explanation_name;
 use super::shapes::Shape;
+use super::writing::{Writes, unique_parameters};
 use crate::emit::{Head, method_name, sweep_name};
 use crate::ir::{self, Callee, Sweep};
 use crate::lower::{self, Compiled, LoweredItem};
@@ -172,14 +173,19 @@ impl Handle<'_> {
 
     fn entry(&self) -> Option<String> {
         let (compiled, _) = self.outcome.as_ref().ok()?;
-        let parameters: Vec<Shape> =
-            compiled.parameters.iter().map(|each| Shape::passed(&each.layout)).collect::<Option<_>>()?;
+        let unique = unique_parameters(self.candidate.signature);
+        let parameters = compiled.parameters.iter().zip(unique).map(|(each, is_unique)| match is_unique {
+            true => Shape::lent(each),
+            false => Some((Shape::passed(&each.layout)?, Writes::Not)),
+        });
+        let (parameters, writes): (Vec<_>, Vec<_>) = parameters.collect::<Option<_>>()?;
         entry(
             &self.name.to_string(),
             &self.compilation.simplified,
             compiled.index,
             &parameters,
             &Shape::passed(&compiled.result)?,
+            &writes,
         )
     }
 

@@ -17,10 +17,11 @@ mod handles;
 mod join;
 mod rules;
 mod shapes;
+mod writing;
 
 pub use candidates::method_key;
 pub use chain::{function_arms, link, start};
-pub use derive::boundary_impls;
+pub use derive::{boundary_impls, paired_impl};
 pub use direct::{direct_gradient, direct_products};
 pub use explain::explain;
 pub use join::join;

@@ -22,7 +22,7 @@ impl Shape {
         Some(if layout.is_large { Self::Pointer(Box::new(stored)) } else { stored })
     }
 
-    fn stored(layout: &Layout) -> Option<Self> {
+    pub fn stored(layout: &Layout) -> Option<Self> {
         let boxed = |part: &Layout| Self::stored(part).map(Box::new);
         let fields = || layout.fields().map(|field| Self::stored(&field.layout)).collect::<Option<_>>();
         Some(match &layout.shape {

@@ -106,6 +106,13 @@ impl Rewriter {
 
     /// The signature and the body of a function's twin. Every differentiated body is produced here.
     pub fn function(&mut self, signature: &Signature, body: &Block, callers: Callers) -> (Signature, TokenStream) {
+        if let Some(twin) = crate::autodiff::Twin::of(body) {
+            let outer_generics = (self.generics.clone(), self.lengths.clone());
+            let mut signature = self.scoped(|this| this.signature(&twin.signature, callers));
+            signature.generics.make_where_clause().predicates.extend(twin.predicates);
+            (self.generics, self.lengths) = outer_generics;
+            return (signature, twin.body);
+        }
         self.plain_locals = PlainLocals::of(|uses| {
             uses.visit_signature(signature);
             uses.visit_block(body);

@@ -35,11 +35,11 @@ use quote::{ToTokens, quote};
 use syn::{Attribute, GenericParam, Generics, parse_quote};
 
 pub use fields::field_key;
-pub use function::{Callers, is_nameable, typed_parameters};
+pub use function::{Callers, is_nameable, refusal, typed_parameters};
 pub use lookups::{named_macro, resolve_traits};
 pub use nesting::{Surroundings, as_outermost};
 pub use traits::arguments as generic_arguments;
-pub use types::{float, probe};
+pub use types::{float, probe, without_arguments};
 pub use unit::{Member, expand_items, expand_marked};
 
 use crate::syntax::{Key, private};

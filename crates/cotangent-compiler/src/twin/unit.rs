@@ -10,9 +10,9 @@ use super::exports::{self, is_for_tests};
 use super::scope::{Declaration, Scope};
 use super::types::last_name;
 use super::{Rewriter, function, impls, item_macros, named_macro, probe, statics, traits};
-use crate::rules;
 use crate::syntax::names::FLOATS;
 use crate::syntax::{Key, Marking, Options, cfgs, marking, private, respanned, take_marking};
+use crate::{autodiff, rules};
 
 /// One item of a unit.
 pub struct Member {
@@ -47,11 +47,14 @@ impl Member {
 
 /// An item under an attribute, which is given again if it has a rule.
 pub fn expand_marked(mut item: Item, marking: syn::Result<Marking>, rule: Option<Attribute>) -> TokenStream {
+    if rule.is_none() && matches!(marking, Ok(Marking::Differentiable(_))) && autodiff::acts_alone(&item) {
+        return item.into_token_stream();
+    }
     attributes(&mut item).into_iter().zip(rule).for_each(|(attributes, rule)| attributes.push(rule));
     let error = marking.as_ref().err().map(syn::Error::to_compile_error);
     // After a bad option the item still gets its twin, so that its callers raise no further errors.
     let member = Member::new(item, marking.unwrap_or(Marking::Unmarked), Options::default());
-    let expansion = expand_unit(&mut [member], &Scope::default());
+    let expansion = expand_unit(vec![member], &Scope::default());
     quote!(#error #expansion)
 }
 
@@ -76,18 +79,20 @@ fn expand_together(mut items: Vec<Item>, options: Options, scope: &Scope) -> Tok
         let own = own.inspect_err(|error| errors.extend(error.to_compile_error())).unwrap_or(Marking::Unmarked);
         Member::new(item, own, options)
     };
-    let mut members: Vec<_> = items.into_iter().map(&mut member).collect();
-    let expansion = expand_unit(&mut members, scope);
+    let members = items.into_iter().map(&mut member).collect();
+    let expansion = expand_unit(members, scope);
     quote!(#errors #expansion)
 }
 
 /// Every unit passes through here. Each item comes out as it went in, followed by what it gains.
-fn expand_unit(members: &mut [Member], scope: &Scope) -> TokenStream {
-    let functions = rules::leave_plain(members);
+fn expand_unit(mut members: Vec<Member>, scope: &Scope) -> TokenStream {
+    let (generated, errors) = autodiff::expand_unit(&mut members);
+    members.extend(generated.into_iter().map(|item| Member::new(item, Marking::Unmarked, Options::default())));
+    let functions = rules::leave_plain(&mut members);
     let expand = |member: &Member| {
         [expand_member(member, scope), rules::definitions(member, &functions, || Rewriter::in_scope(member.key, scope))]
     };
-    members.iter().flat_map(expand).chain([crate::link::start(members)]).collect()
+    members.iter().flat_map(expand).chain([crate::link::start(&members), errors]).collect()
 }
 
 fn expand_member(member: &Member, scope: &Scope) -> TokenStream {

@@ -59,7 +59,7 @@ pub(super) fn unsure_of(attributes: &[Attribute]) -> Option<Decline> {
     attributes.iter().find_map(|attribute| {
         let keeps_body = |option: &String| matches!(option.as_str(), "compiled" | "fast_math");
         let reason = match last_name(attribute.path()).as_str() {
-            name if INERT.contains(&name) => return None,
+            name if INERT.contains(&name) || crate::autodiff::is_spent(attribute) => return None,
             "differentiable" if listed(attribute).is_some_and(|options| options.iter().all(keeps_body)) => return None,
             "differentiable" => "it has a rule of its own, and is generic or inside a function".to_owned(),
             name => format!("the attribute `{name}` may change what the code means"),

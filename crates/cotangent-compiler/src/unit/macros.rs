@@ -105,6 +105,12 @@ impl VisitMut for Expander {
                 let first = item.to_token_stream().into_iter().next().map_or(Span::call_site(), |token| token.span());
                 self.fail(Decline::new(first, "a macro or an extern block among the statements may declare any name"));
             }
+            Stmt::Item(syn::Item::Fn(function)) if crate::autodiff::is_asked_for(&function.attrs) => {
+                self.fail(Decline::new(
+                    function.sig.ident.span(),
+                    "an attribute among the statements declares a function",
+                ));
+            }
             _ => {}
         }
         if !matches!(statement, Stmt::Item(_)) {

@@ -20,12 +20,13 @@ pub mod bridge {
     pub use super::boundary::{
         Argument, Fields, Given, Intake, Join, Offer, Outlet, Returned, Shape, Wanted, gradient, products,
     };
+    pub use super::boundary::{Cursor, Paired, Pairing, Sweeping, Transfer};
     pub use super::link::{absent, callee, constant_as};
     pub use super::rules::{Passage, reverse_block, reverse_operation};
 
     /// The fall-backs for types that cannot cross, without their names.
     pub mod probes {
-        pub use super::super::boundary::{Refusing as _, Unjoinable as _, Unreadable as _};
+        pub use super::super::boundary::{Refusing as _, Unjoinable as _, Unpaired as _, Unreadable as _};
     }
 }
 

@@ -247,6 +247,13 @@ pub fn hold_over<T: Differentiable + ?Sized, L: Layer>(
 
 const LENT_ONCE: &str = "an argument is lent once";
 
+impl<T: Twinned + ?Sized, M: Mode> Held<T, M> {
+    /// What the function has left of an argument that it borrowed.
+    pub(crate) fn twin(&self) -> &T::Twin<M> {
+        self.0.as_ref().expect(LENT_ONCE)
+    }
+}
+
 impl<T: Twinned> Owned<T> {
     #[inline(always)]
     pub fn lend<M: Mode>(&mut self, held: &mut Held<T, M>) -> T::Twin<M> {

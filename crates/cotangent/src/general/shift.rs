@@ -62,7 +62,7 @@ where
 
 /// The derivative part of each float of a plain value. With none at all, the value is a constant.
 #[derive(Clone)]
-pub struct Parts<M>(Queue<M>);
+pub struct Parts<M>(pub(crate) Queue<M>);
 
 impl<M: Mode> Default for Parts<M> {
     fn default() -> Self {

@@ -35,7 +35,11 @@ pub(super) fn walk_each<'a, T: Differentiable + 'a>(
     path: &ScalarPath<'_>,
     walk: &mut Walk<impl OnScalar>,
 ) -> Fits {
-    if ![0, items.len()].contains(&tangents.len()) {
+    let fits = match walk.must_cover {
+        true => tangents.len() >= items.len(),
+        false => [0, items.len()].contains(&tangents.len()),
+    };
+    if !fits {
         walk.excess(items.len() == 0, path, || ShapeError::lengths(items.len(), tangents.len()))?;
     }
     items.enumerate().try_for_each(|(index, item)| item.__walk(tangents.next(), &ScalarPath::Index(path, index), walk))

@@ -18,6 +18,7 @@ use core::fmt::Display;
 
 pub(crate) use collections::flatten_each;
 pub use leaves::{Constants, Cotangents, Discard, Lifter, Seeds, Visitor, Zeros};
+pub(crate) use mover::overwrite;
 pub use mover::{Constructed, DebugReason, Mover, Refusal, Replace, refused_by};
 pub(crate) use shape::fitting;
 pub use shape::{Fits, ShapeError};
@@ -29,7 +30,7 @@ pub use twins::{
 };
 pub use vector::TangentVector;
 use walk::walk;
-pub(crate) use walk::{Excess, Met, visit};
+pub(crate) use walk::{Excess, Met, covers, visit};
 pub use walk::{OnScalar, ScalarPath, Walk};
 
 use crate::scalar::Mode;

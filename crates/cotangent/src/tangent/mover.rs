@@ -40,6 +40,12 @@ pub(crate) fn assign<T: Differentiable + ?Sized>(value: &mut T, floats: Vec<f64>
     Ok(())
 }
 
+/// Gives a shadow new floats. They are derivatives, so they do not go through its type's constructor.
+#[track_caller]
+pub(crate) fn overwrite<T: Differentiable + ?Sized>(shadow: &mut T, floats: Vec<f64>) {
+    super::fitting(assign(shadow, floats, false));
+}
+
 /// Assigns the result of `__rebuilt`, to unsized types too.
 pub trait Replace {
     #[doc(hidden)]

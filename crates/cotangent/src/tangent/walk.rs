@@ -82,12 +82,21 @@ pub struct Walk<S> {
     shared: Addresses,
     is_repeated: bool,
     has_constructor: bool,
+    /// Whether a sequence of the tangent may be longer than the value's, and may not be empty in its place.
+    pub(super) must_cover: bool,
 }
 
 impl<S: OnScalar> Walk<S> {
     #[inline]
     pub(crate) fn new(allowed: Excess, on_scalar: S) -> Self {
-        Walk { on_scalar, allowed, shared: Addresses::default(), is_repeated: false, has_constructor: false }
+        Walk {
+            on_scalar,
+            allowed,
+            shared: Addresses::default(),
+            is_repeated: false,
+            has_constructor: false,
+            must_cover: false,
+        }
     }
 
     #[inline(always)]
@@ -148,6 +157,12 @@ pub(crate) fn walk<T: Differentiable + ?Sized>(
     let mut walk = Walk::new(allowed, on_scalar);
     value.__walk(tangent, &ScalarPath::Root, &mut walk)?;
     Ok(walk.has_constructor)
+}
+
+/// Whether each sequence in the tangent of a shadow is long enough for `value`, and no variant is another.
+pub(crate) fn covers<T: Differentiable + ?Sized>(value: &T, tangent: &T::Tangent) -> Fits {
+    let mut walk = Walk { must_cover: true, ..Walk::new(Excess::Nothing, |_: Met<'_>| Ok(())) };
+    value.__walk(Some(tangent), &ScalarPath::Root, &mut walk)
 }
 
 /// A walk that cannot fail.

@@ -1,5 +1,6 @@
 //! The compiled tier, against closed forms and finite differences.
 
+mod allocations;
 mod audit;
 mod boundary;
 mod constructs;

@@ -1,36 +1,9 @@
 //! What a gradient allocates, and the values of sums that are long enough to be reversed in batches.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use cotangent::{differentiable, gradient, gradient_into, hvp};
 
+use crate::allocations::allocated_by;
 use crate::{assert_close, point};
-
-thread_local!(static ALLOCATED: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: it is the system's allocator, and a counter.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATED.set(ALLOCATED.get() + layout.size());
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-fn allocated_by<T>(action: impl FnOnce() -> T) -> (usize, T) {
-    let before = ALLOCATED.get();
-    let result = action();
-    (ALLOCATED.get() - before, result)
-}
 
 /// `ln Σ exp(w₀ x + scale · y)`
 #[differentiable(compiled)]

@@ -16,11 +16,21 @@ local! {
 
 /// The exchange is taken out while it is in use, because a custom rule may take a gradient of its own.
 #[inline(always)]
-fn with_warm_exchange<T>(action: impl FnOnce(&mut Exchange) -> T) -> T {
-    let mut exchange = with_spare_exchange(Option::take).unwrap_or_default();
-    let result = action(&mut exchange);
+pub(super) fn take_warm_exchange() -> Box<Exchange> {
+    with_spare_exchange(Option::take).unwrap_or_default()
+}
+
+#[inline(always)]
+pub(super) fn put_back(mut exchange: Box<Exchange>) {
     exchange.workspace.rules.clear();
     with_spare_exchange(|spare| *spare = Some(exchange));
+}
+
+#[inline(always)]
+fn with_warm_exchange<T>(action: impl FnOnce(&mut Exchange) -> T) -> T {
+    let mut exchange = take_warm_exchange();
+    let result = action(&mut exchange);
+    put_back(exchange);
     result
 }
 

@@ -11,8 +11,10 @@ mod given;
 mod join;
 #[cfg(feature = "std")]
 mod node;
+mod paired;
 mod products;
 mod shape;
+mod sweeping;
 
 pub use argument::{Argument, Fields, Returned};
 pub use direct::{gradient, take_direct_run};
@@ -21,8 +23,10 @@ pub use given::{Given, Offer, Refusing, Unreadable, Wanted};
 pub use join::{Join, Unjoinable};
 #[cfg(feature = "std")]
 pub use node::without_sweeps;
+pub use paired::{Paired, Pairing, Unpaired};
 pub use products::{products, take_direct_products};
 pub use shape::Shape;
+pub use sweeping::{Cursor, Sweeping, Transfer};
 
 use crate::scalar::{Mode, Plain};
 
