@@ -107,10 +107,7 @@ impl<M: Mode> Exchange<M> {
 
     /// The cells of a record, in each bank.
     #[inline]
-    pub fn values(
-        &self,
-        Record([f64s, f32s, words]): Record,
-    ) -> (FloatCells<'_, f64, M>, FloatCells<'_, f32, M>, &[Cell<u64>]) {
+    pub fn values(&self, Record([f64s, f32s, words]): Record) -> Banks<'_, M> {
         let Workspace { f64, f32, word, .. } = &self.workspace;
         (&f64.values()[f64s..], &f32.values()[f32s..], &word.values()[words..])
     }
@@ -161,6 +158,8 @@ impl<M: Mode> Exchange<M> {
 }
 
 pub type FloatCells<'s, F, M> = &'s [Cell<Num<F, M>>];
+
+type Banks<'s, M> = (FloatCells<'s, f64, M>, FloatCells<'s, f32, M>, &'s [Cell<u64>]);
 
 fn bank<F: Real>() -> usize {
     usize::from(!is_wide::<F>())
