@@ -150,7 +150,8 @@ macro_rules! powers {
 }
 
 powers! {
-    [F: Real,] F: i8, u8, i16, u16, i32 => |x, n| x.powi(i32::from(n));
+    [F: Real,] F: i8, u8, i16, u16 => |x, n| x.powi(i32::from(n));
+    [F: Real,] F: i32 => |x, n| x.powi(n);
     [F: Real,] F: Num<F, M> => |x, n| x.powf(n);
     [F: Real,] F: f32 => |x, n| x.powf(convert(constant::<f32, M>(n)));
     [] f64: f64, Num<f32, M> => |x, n| x.powf(n.into());
