@@ -16,9 +16,10 @@ fn push(call: &Call, invocation: &Invocation, seed: &TokenStream) -> TokenStream
     let output = located(quote!(__output), generated(call.function.span()));
     let (marks, directions) = match invocation.outer().filter(|_| call.kind != Kind::Derivative) {
         None => (quote!(), quote!(#directions::new(__seeds))),
-        Some(_) => {
-            (quote!(let mut __marks = #private::Marks::new([]);), quote!(#directions::lifted(__seeds, &mut __marks)))
-        }
+        Some(_) => (
+            quote!(let mut __marks = #private::Marks::new([]);),
+            quote!(#directions::new(__seeds).standing_for(__marks)),
+        ),
     };
     let value_and_tangent = invocation.step("value_and_tangent");
     quote! {
@@ -27,6 +28,7 @@ fn push(call: &Call, invocation: &Invocation, seed: &TokenStream) -> TokenStream
         #seed
         let mut __directions = #directions;
         #hold
+        __directions.end();
         #run
         let __result = #private::#value_and_tangent(#output);
         #write_back

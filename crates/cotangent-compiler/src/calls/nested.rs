@@ -60,7 +60,7 @@ impl Invocation<'_> {
         let private = private();
         match self.outer() {
             None => quote!(#private::Stream::new(__adjoints.sweep())),
-            Some(_) => quote!(#private::Marks::new(__adjoints.into_swept())),
+            Some(_) => quote!(#private::Marks::reading(__adjoints.sweep().iter().copied())),
         }
     }
 

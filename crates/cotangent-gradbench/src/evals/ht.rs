@@ -1,6 +1,6 @@
 //! Hand tracking: how far a posed and skinned model of a hand is from measured points.
 
-use cotangent::{differentiable, jvp};
+use cotangent::{differentiable, jacobian};
 use serde::Deserialize;
 
 use crate::request::{Outcome, Request};
@@ -43,14 +43,8 @@ pub fn evaluate(request: &Request) -> Outcome {
     match request.function.as_str() {
         "objective" => request.report(|| kernel::errors(&unknowns, &hand)),
         "jacobian" => {
-            let (rows, timings) = request.time(|| {
-                let column = |index: usize| {
-                    let axis: Vec<f64> = (0..unknowns.len()).map(|other| f64::from(other == index)).collect();
-                    jvp!(|unknowns: &[f64]| kernel::errors(unknowns, &hand), &unknowns => axis).1
-                };
-                transposed(&(0..unknowns.len()).flat_map(column).collect::<Vec<f64>>(), hand.points.len())
-            })?;
-            timings.report(unflatten(&rows, hand.points.len()))
+            let (matrix, timings) = request.time(|| jacobian!(|at: &[f64]| kernel::errors(at, &hand), &unknowns))?;
+            timings.report(unflatten(matrix.as_slice(), matrix.nrows()))
         }
         _ => request.unknown_function(&["objective", "jacobian"]),
     }
@@ -123,6 +117,7 @@ mod kernel {
     }
 
     /// `unknowns` is a shift of the `us`, if there are any, and then theta.
+    #[inline(always)]
     pub fn errors(unknowns: &[f64], hand: &Hand) -> Vec<f64> {
         let theta = &unknowns[unknowns.len() - 26..];
         let mut vertices = skinned(&transforms(&theta[6..], hand), hand);
@@ -183,6 +178,7 @@ mod kernel {
     }
 
     /// A row of vertices for each axis.
+    #[inline(always)]
     fn skinned(transforms: &[f64], hand: &Hand) -> Vec<f64> {
         let count = hand.positions.len() / 4;
         let mut vertices = vec![0.0; 3 * count];
@@ -205,6 +201,7 @@ mod kernel {
     }
 
     /// Turns and moves the whole hand.
+    #[inline(always)]
     fn place(vertices: &mut [f64], theta: &[f64]) {
         let (g, count) = (rotation(theta[0], theta[1], theta[2]), vertices.len() / 3);
         for v in 0..count {

@@ -1,5 +1,7 @@
 //! The steps of `jvp!` and its kin.
 
+use core::marker::PhantomData;
+
 use super::shift::{Layer, Marks, shifted};
 use crate::scalar::{Fwd, Mode, Num, Plain, Real, constant, convert};
 use crate::tangent::{
@@ -10,34 +12,43 @@ use crate::tangent::{
 pub type Dual = Fwd<Plain>;
 
 /// Gives each input float the next seed as its tangent.
-pub struct Directions<M = Plain> {
-    seeds: Queue<Num<f64, M>>,
-    memo: Memo,
+pub struct Directions<M = Plain, L = Constants> {
+    seeds: Queue<f64>,
+    /// Turns a seed into a number of the mode around the call.
+    lifter: L,
+    outer: PhantomData<M>,
 }
 
 impl<M: Mode> Directions<M> {
     #[inline(always)]
     pub fn new(seeds: Seeds) -> Self {
-        Self::lifted(seeds, &mut Constants::default())
+        Directions { seeds: seeds.values, lifter: Constants::default(), outer: PhantomData }
     }
 
+    /// The seeds of a nested call are marks. See Note [Nesting].
     #[inline(always)]
-    pub fn lifted(seeds: Seeds, lifter: &mut impl Lifter<M>) -> Self {
-        Directions { seeds: seeds.values.map(|seed| lifter.lift(seed)).collect(), memo: Memo::new() }
+    pub fn standing_for(self, marks: Marks<M>) -> Directions<M, Marks<M>> {
+        Directions { seeds: self.seeds, lifter: marks, outer: PhantomData }
     }
 }
 
-impl<M: Mode> Lifter<Fwd<M>> for Directions<M> {
+impl<M, L> Directions<M, L> {
+    /// Ends the inputs before the function can panic, which would pass this on to be dropped. See Note [Small calls].
+    #[inline(always)]
+    pub fn end(self) {}
+}
+
+impl<M: Mode, L: Lifter<M>> Lifter<Fwd<M>> for Directions<M, L> {
     const ACTIVE: bool = true;
 
-    #[inline]
+    #[inline(always)]
     fn lift<F: Real>(&mut self, value: F) -> Num<F, Fwd<M>> {
         let seed = self.seeds.next().expect("there is a seed for each float");
-        Fwd::dual(constant(value), [convert(seed)])
+        Fwd::dual(constant(value), [convert(self.lifter.lift(seed))])
     }
 
     fn memo(&mut self) -> &mut Memo {
-        &mut self.memo
+        self.lifter.memo()
     }
 }
 
@@ -83,7 +94,7 @@ impl<M: Mode> Slopes<M> {
 }
 
 impl<M: Mode> Visitor<Fwd<M>> for Slopes<M> {
-    #[inline]
+    #[inline(always)]
     fn visit<F: Real>(&mut self, number: Num<F, Fwd<M>>) {
         self.0.push(number.derivative.tangents[0]);
     }
@@ -123,5 +134,5 @@ pub fn twin_value_and_tangent<M: Mode, Y: Differentiable>(
 ) -> (Y::Twin<M>, <Y::Tangent as Twinned>::Twin<M>) {
     let mut slopes = Slopes::new();
     let shape = output.lower(&mut slopes);
-    (shifted(&output, Fwd::outer), Marks::new(slopes.0).tangent_of(&shape))
+    (shifted(&output, Fwd::outer), Marks::reading(slopes.0).tangent_of(&shape))
 }

@@ -230,13 +230,13 @@ impl<P: Passing> WithoutTwin<P::Original> for Constant<P> {
 /// The twin of an argument, kept for the length of the call.
 pub struct Held<T: Twinned + ?Sized, M: Mode>(pub(crate) Option<T::Twin<M>>);
 
-#[inline]
+#[inline(always)]
 pub fn hold<T: Differentiable + ?Sized, M: Mode>(primal: &T, lifter: &mut impl Lifter<M>) -> Held<T, M> {
     Held(Some(primal.__twin(lifter)))
 }
 
 /// The same, for an argument of a nested derivative. See Note [Nesting].
-#[inline]
+#[inline(always)]
 pub fn hold_over<T: Differentiable + ?Sized, L: Layer>(
     primal: &T,
     lifter: &mut impl Lifter<L>,

@@ -57,7 +57,7 @@ impl<M: Mode, T: Lower<M, Plain: Differentiable>> Shift<T, M> {
         settled(shifted(&self.0, change))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn split(self, sharing: &mut Memo) -> (OwnedCopy<T::Plain>, Parts<M>) {
         let (plain, parts) = Parts::split(&self.0, |part| part, sharing);
         (OwnedCopy(Some(plain)), parts)
@@ -71,13 +71,17 @@ impl<M: Mode, T: Lower<M, Plain: Differentiable> + ?Sized> Shift<&T, M> {
         OnceCell::new()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn view<N: Mode>(
         self,
         cell: &OnceCell<Shifted<T, M, N>>,
         change: impl Fn(M) -> N,
     ) -> Settled<&Shifted<T, M, N>, M> {
-        settled(cell.get_or_init(|| shifted(self.0, change)))
+        // `get_or_init` would keep the copying out of line.
+        if cell.get().is_none() {
+            let _ = cell.set(shifted(self.0, change));
+        }
+        settled(cell.get().expect("the cell was just filled"))
     }
 
     /// Like `view`, for a twin that lasts to the end of the statement.
@@ -86,13 +90,13 @@ impl<M: Mode, T: Lower<M, Plain: Differentiable> + ?Sized> Shift<&T, M> {
         settled(Temporary(shifted(self.0, change)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn split_borrowed(self, sharing: &mut Memo) -> Split<SharedCopy<T::Plain>, M> {
         let (plain, parts) = Parts::split(self.0, |part| part, sharing);
         Split(SharedCopy(plain), parts)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn marked(self, marks: &mut Marks<M>) -> T::Plain
     where
         T::Plain: TangentVector,
@@ -102,7 +106,7 @@ impl<M: Mode, T: Lower<M, Plain: Differentiable> + ?Sized> Shift<&T, M> {
 }
 
 impl<'a, M: Mode, T: Lower<M, Plain: Differentiable> + ?Sized> Shift<&'a mut T, M> {
-    #[inline]
+    #[inline(always)]
     pub fn split_borrowed(self, sharing: &mut Memo) -> Split<UniqueCopy<'a, T, T::Plain>, M> {
         let (plain, parts) = Parts::split(self.0, |part| part, sharing);
         Split(UniqueCopy(self.0, plain), parts)

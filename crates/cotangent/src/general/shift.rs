@@ -5,6 +5,8 @@
 //! What those leave out travels beside them, in the order of their floats: [`Parts`] for a value and [`Marks`] for a
 //! tangent.
 
+use core::marker::PhantomData;
+
 use super::reverse::Rev;
 use crate::scalar::{Fwd, Mode, Num, Real, constant, convert, is_zero};
 use crate::tangent::{
@@ -164,27 +166,40 @@ impl<M: Mode, B: Mode, L: Lifter<B>, C: Fn(B, M) -> B> Lifter<B> for Replay<'_, 
 
 /// The numbers of a tangent. A tangent may leave entries out or gain zeros on its way, so the plain one that stands for
 /// it has a one at the place of each of these, and zeros elsewhere.
-pub struct Marks<M> {
-    numbers: Queue<Num<f64, M>>,
+pub struct Marks<M, I = Queue<Num<f64, M>>> {
+    numbers: I,
     shared: Addresses,
     memo: Memo,
+    mode: PhantomData<M>,
 }
 
 impl<M: Mode> Marks<M> {
     #[inline(always)]
     pub fn new(numbers: impl IntoIterator<Item = Num<f64, M>>) -> Self {
-        Marks { numbers: numbers.into_iter().collect(), shared: Addresses::default(), memo: Memo::new() }
+        Self::reading(numbers.into_iter().collect())
     }
 
     /// Appends the numbers of `twin`, and gives the tangent that stands for it.
     #[inline(always)]
     pub fn mark<T: Lower<M, Plain: TangentVector> + ?Sized>(&mut self, twin: &T) -> T::Plain {
         let (plain, Parts(mut parts)) = Parts::split(twin, |part| part, &mut Memo::new());
-        plain.map_scalars(|value| {
-            let number = Num { value, derivative: parts.next().expect("there is a part for each float") };
-            self.numbers.extend((!is_zero(number)).then_some(number));
-            f64::from(!is_zero(number))
-        })
+        plain.map_scalars(
+            #[inline(always)]
+            |value| {
+                let number = Num { value, derivative: parts.next().expect("there is a part for each float") };
+                if !is_zero(number) {
+                    self.numbers.push(number);
+                }
+                f64::from(!is_zero(number))
+            },
+        )
+    }
+}
+
+impl<M: Mode, I: Iterator<Item = Num<f64, M>>> Marks<M, I> {
+    #[inline(always)]
+    pub fn reading(numbers: I) -> Self {
+        Marks { numbers, shared: Addresses::default(), memo: Memo::new(), mode: PhantomData }
     }
 
     /// Takes the next numbers, as the twin of a tangent of `primal`.
@@ -194,7 +209,7 @@ impl<M: Mode> Marks<M> {
     }
 }
 
-impl<M: Mode> Cotangents for Marks<M> {
+impl<M: Mode, I> Cotangents for Marks<M, I> {
     #[inline]
     fn next<F: Real>(&mut self) -> F {
         F::ONE
@@ -205,7 +220,7 @@ impl<M: Mode> Cotangents for Marks<M> {
     }
 }
 
-impl<M: Mode> Lifter<M> for Marks<M> {
+impl<M: Mode, I: Iterator<Item = Num<f64, M>>> Lifter<M> for Marks<M, I> {
     const ACTIVE: bool = false;
 
     #[inline(always)]

@@ -13,7 +13,6 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use super::local::local;
 use super::shelf::{Shelf, Shelved};
 use crate::scalar::{Mode, Num, constant, is_zero, times};
-use crate::tangent::Queue;
 
 /// The most nodes on one tape. At first order that is 32 GiB.
 const MAX_NODES: usize = 1 << 30;
@@ -106,8 +105,6 @@ pub struct Tape<M: Mode>(Option<Box<Log<M>>>);
 /// What a tape holds.
 pub(super) struct Log<M> {
     tag: u32,
-    /// The nodes before this one are the inputs, but for the first.
-    inputs_end: usize,
     nodes: Vec<Node<M>>,
     calls: Vec<Call<M>>,
     call_inputs: Vec<u32>,
@@ -180,7 +177,7 @@ impl<M: Mode> Log<M> {
     #[cold]
     fn empty() -> Box<Self> {
         let (nodes, calls, call_inputs, adjoints) = Default::default();
-        Box::new(Log { tag: 0, inputs_end: 0, nodes, calls, call_inputs, adjoints })
+        Box::new(Log { tag: 0, nodes, calls, call_inputs, adjoints })
     }
 
     #[inline(always)]
@@ -221,13 +218,7 @@ impl<M: Mode> Tape<M> {
     /// Adds `count` inputs to the tape being recorded, and gives the first one's slot. With no tape, that is `NONE`.
     #[inline]
     pub fn inputs(count: usize) -> Slot {
-        let first = with_log(|log: &mut Log<M>| {
-            if count > 0 {
-                log.inputs_end = log.nodes.len() + count;
-            }
-            log.push_leaves(count)
-        });
-        first.unwrap_or(Slot::NONE)
+        with_log(|log: &mut Log<M>| log.push_leaves(count)).unwrap_or(Slot::NONE)
     }
 
     /// Adds a call to the tape being recorded, and gives its first output's slot. An input may be `Slot::NONE`.
@@ -279,10 +270,11 @@ pub struct Recording<M: Mode> {
 }
 
 impl<M: Mode> Recording<M> {
+    #[inline]
     pub fn start() -> Self {
         let spare = with_spares(|spares| spares.replace::<M>(None));
         let mut log = spare.and_then(Shelved::into_log).unwrap_or_else(Log::<M>::empty);
-        (log.tag, log.inputs_end) = (fresh_tag(), 1);
+        log.tag = fresh_tag();
         log.push_leaves(1);
         let interrupted = with_recorded(|shelf| shelf.replace::<M>(Some(Shelved::new(log))));
         Recording { interrupted, stays_on_its_thread: PhantomData }
@@ -293,6 +285,7 @@ impl<M: Mode> Recording<M> {
         ManuallyDrop::new(self).stop()
     }
 
+    #[inline]
     fn stop(&mut self) -> Tape<M> {
         Tape(with_recorded(|shelf| shelf.replace::<M>(self.interrupted.take())).and_then(Shelved::into_log))
     }
@@ -337,13 +330,6 @@ impl<M: Mode> Adjoints<'_, M> {
         }
         sweep_nodes(&nodes[..end], &mut self.values[..end]);
         &self.values[1..]
-    }
-
-    /// The cotangents of the inputs, to be taken from the front.
-    #[inline(always)]
-    pub fn into_swept(mut self) -> Queue<Num<f64, M>> {
-        let inputs = self.log.inputs_end - 1;
-        self.sweep()[..inputs].iter().copied().collect()
     }
 }
 

@@ -25,10 +25,13 @@ pub(crate) fn flatten_each<'a, T: Differentiable + 'a>(
     tangents: impl ExactSizeIterator<Item = &'a T::Tangent>,
     seeds: &mut Seeds,
 ) -> Fits {
-    seeds.extend(|walk| walk_each(items, tangents, &ScalarPath::Root, walk))
+    seeds.extend(
+        #[inline(always)]
+        |walk| walk_each(items, tangents, &ScalarPath::Root, walk),
+    )
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn walk_each<'a, T: Differentiable + 'a>(
     items: impl ExactSizeIterator<Item = &'a T>,
     mut tangents: impl ExactSizeIterator<Item = &'a T::Tangent>,
@@ -42,11 +45,14 @@ pub(super) fn walk_each<'a, T: Differentiable + 'a>(
     if !fits {
         walk.excess(items.len() == 0, path, || ShapeError::lengths(items.len(), tangents.len()))?;
     }
-    items.enumerate().try_for_each(|(index, item)| item.__walk(tangents.next(), &ScalarPath::Index(path, index), walk))
+    for (index, item) in items.enumerate() {
+        item.__walk(tangents.next(), &ScalarPath::Index(path, index), walk)?;
+    }
+    Ok(())
 }
 
 #[inline]
-pub(super) fn zip_each<T: TangentVector>(items: &mut [T], others: &[T], combine: &mut impl FnMut(f64, f64) -> f64) {
+fn zip_each<T: TangentVector>(items: &mut [T], others: &[T], combine: &mut impl FnMut(f64, f64) -> f64) {
     match others {
         [] => items.iter_mut().for_each(|item| item.__zip(None, combine)),
         _ => items.iter_mut().zip(others).for_each(|(item, other)| item.__zip(Some(other), combine)),

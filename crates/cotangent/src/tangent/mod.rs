@@ -186,13 +186,16 @@ pub trait Differentiable: Twinned + Replace {
 
     /// Appends one seed for each float.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     fn __flatten(&self, tangent: Option<&Self::Tangent>, seeds: &mut Seeds) -> Result<(), ShapeError> {
-        seeds.extend(|walk| self.__walk(tangent, &ScalarPath::Root, walk))
+        seeds.extend(
+            #[inline(always)]
+            |walk| self.__walk(tangent, &ScalarPath::Root, walk),
+        )
     }
 
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     fn __tangent(&self, cotangents: &mut impl Cotangents) -> Self::Tangent {
         let mut tangent = Self::Tangent::zero();
         self.__overwrite(&mut tangent, cotangents);

@@ -28,12 +28,12 @@ macro_rules! floats {
         impl Differentiable for $F {
             type Tangent = $F;
 
-            #[inline]
+            #[inline(always)]
             fn __twin<M: Mode>(&self, lifter: &mut impl Lifter<M>) -> Num<$F, M> {
                 lifter.lift(*self)
             }
 
-            #[inline]
+            #[inline(always)]
             fn __overwrite(&self, tangent: &mut $F, cotangents: &mut impl Cotangents) {
                 *tangent = cotangents.next();
             }
@@ -43,7 +43,7 @@ macro_rules! floats {
                 cotangents.fill(tangents);
             }
 
-            #[inline]
+            #[inline(always)]
             fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
                 walk.scalar(path, self.widen(), tangent.map_or(0.0, |tangent| tangent.widen()))
             }
@@ -65,7 +65,7 @@ macro_rules! floats {
                 0.0
             }
 
-            #[inline]
+            #[inline(always)]
             fn __zip(&mut self, other: Option<&Self>, combine: &mut impl FnMut(f64, f64) -> f64) {
                 *self = <$F>::narrow(combine(self.widen(), other.map_or(0.0, |other| other.widen())));
             }
@@ -77,7 +77,7 @@ macro_rules! floats {
         impl<M: Mode> Lower<M> for $F {
             type Plain = $F;
 
-            #[inline]
+            #[inline(always)]
             fn lower(&self, visitor: &mut impl Visitor<M>) -> $F {
                 crate::scalar::constant::<$F, M>(*self).lower(visitor)
             }
@@ -89,7 +89,7 @@ floats!(f64 f32);
 impl<F: Real, M: Mode> Lower<M> for Num<F, M> {
     type Plain = F;
 
-    #[inline]
+    #[inline(always)]
     fn lower(&self, visitor: &mut impl Visitor<M>) -> F {
         visitor.visit(*self);
         self.value
@@ -100,7 +100,7 @@ impl<F: Real, M: Mode> Lower<M> for Num<F, M> {
 impl<F: Real, M: Mode> Lower<M> for &Num<F, M> {
     type Plain = F;
 
-    #[inline]
+    #[inline(always)]
     fn lower(&self, visitor: &mut impl Visitor<M>) -> F {
         Num::lower(self, visitor)
     }
@@ -118,15 +118,15 @@ macro_rules! without_floats {
         impl<$($generics)*> Differentiable for $T {
             type Tangent = NoTangent;
 
-            #[inline]
+            #[inline(always)]
             fn __twin<M: Mode>(&self, _: &mut impl Lifter<M>) -> $Owned {
                 alloc::borrow::ToOwned::to_owned(self)
             }
 
-            #[inline]
+            #[inline(always)]
             fn __overwrite(&self, _: &mut NoTangent, _: &mut impl Cotangents) {}
 
-            #[inline]
+            #[inline(always)]
             fn __walk(&self, _: Option<&Self::Tangent>, _: &ScalarPath<'_>, _: &mut Walk<impl OnScalar>) -> Fits {
                 Ok(())
             }
@@ -145,7 +145,7 @@ macro_rules! without_floats {
         impl<$($generics)* M: Mode> Lower<M> for $T {
             type Plain = $Owned;
 
-            #[inline]
+            #[inline(always)]
             fn lower(&self, _: &mut impl Visitor<M>) -> $Owned {
                 alloc::borrow::ToOwned::to_owned(self)
             }

@@ -4,8 +4,8 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::array;
 
-use super::collections::{walk_each, zip_each};
 use super::mover::rebuilt_each;
+use super::small::{array_of, each_index};
 use super::vector::Entries;
 use super::{
     Cotangents, Differentiable, Fits, Liftable, Lifter, Lower, Mover, OnScalar, ScalarPath, ShapeError, TangentVector,
@@ -22,17 +22,17 @@ macro_rules! tuples {
         impl<$($T: Differentiable),*> Differentiable for ($($T,)*) {
             type Tangent = ($($T::Tangent,)*);
 
-            #[inline]
+            #[inline(always)]
             fn __twin<M: Mode>(&self, lifter: &mut impl Lifter<M>) -> Self::Twin<M> {
                 ($(self.$index.__twin(lifter),)*)
             }
 
-            #[inline]
+            #[inline(always)]
             fn __overwrite(&self, tangent: &mut Self::Tangent, cotangents: &mut impl Cotangents) {
                 $(self.$index.__overwrite(&mut tangent.$index, cotangents);)*
             }
 
-            #[inline]
+            #[inline(always)]
             fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
                 $(self.$index.__walk(tangent.map(|t| &t.$index), &ScalarPath::Field(path, stringify!($index)), walk)?;)*
                 Ok(())
@@ -52,7 +52,7 @@ macro_rules! tuples {
         impl<M: Mode, $($T: Lower<M>),*> Lower<M> for ($($T,)*) {
             type Plain = ($($T::Plain,)*);
 
-            #[inline]
+            #[inline(always)]
             fn lower(&self, visitor: &mut impl Visitor<M>) -> Self::Plain {
                 ($(self.$index.lower(visitor),)*)
             }
@@ -64,7 +64,7 @@ macro_rules! tuples {
                 ($($T::zero(),)*)
             }
 
-            #[inline]
+            #[inline(always)]
             fn __zip(&mut self, other: Option<&Self>, combine: &mut impl FnMut(f64, f64) -> f64) {
                 $(self.$index.__zip(other.map(|other| &other.$index), combine);)*
             }
@@ -104,19 +104,38 @@ impl<T: Twinned, const N: usize> Twinned for [T; N] {
 impl<T: Differentiable, const N: usize> Differentiable for [T; N] {
     type Tangent = [T::Tangent; N];
 
-    #[inline]
+    #[inline(always)]
     fn __twin<M: Mode>(&self, lifter: &mut impl Lifter<M>) -> Self::Twin<M> {
-        array::from_fn(|index| self[index].__twin(lifter))
+        array_of(
+            #[inline(always)]
+            |index| self[index].__twin(lifter),
+        )
     }
 
-    #[inline]
+    #[inline(always)]
     fn __overwrite(&self, tangent: &mut Self::Tangent, cotangents: &mut impl Cotangents) {
         T::__overwrite_each(self, tangent, cotangents);
     }
 
-    #[inline]
+    #[inline(always)]
     fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
-        walk_each(self.iter(), tangent.map_or(&[][..], |tangent| tangent).iter(), path, walk)
+        if walk.must_cover && tangent.is_none() && N > 0 {
+            walk.excess(false, path, || ShapeError::lengths(N, 0))?;
+        }
+        let mut fits = Ok(());
+        each_index::<T, N>(
+            #[inline(always)]
+            |index| {
+                if fits.is_ok() {
+                    fits = self[index].__walk(
+                        tangent.map(|tangent| &tangent[index]),
+                        &ScalarPath::Index(path, index),
+                        walk,
+                    );
+                }
+            },
+        );
+        fits
     }
 
     #[inline]
@@ -133,9 +152,12 @@ impl<T: Differentiable, const N: usize> Differentiable for [T; N] {
 impl<M: Mode, T: Lower<M>, const N: usize> Lower<M> for [T; N] {
     type Plain = [T::Plain; N];
 
-    #[inline]
+    #[inline(always)]
     fn lower(&self, visitor: &mut impl Visitor<M>) -> Self::Plain {
-        array::from_fn(|index| self[index].lower(visitor))
+        array_of(
+            #[inline(always)]
+            |index| self[index].lower(visitor),
+        )
     }
 }
 
@@ -145,9 +167,12 @@ impl<T: TangentVector, const N: usize> TangentVector for [T; N] {
         array::from_fn(|_| T::zero())
     }
 
-    #[inline]
+    #[inline(always)]
     fn __zip(&mut self, other: Option<&Self>, combine: &mut impl FnMut(f64, f64) -> f64) {
-        zip_each(self, other.map_or(&[], |other| other), combine);
+        each_index::<T, N>(
+            #[inline(always)]
+            |index| self[index].__zip(other.map(|other| &other[index]), combine),
+        );
     }
 }
 

@@ -8,6 +8,43 @@ use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::any::Any;
+use core::array;
+
+/// Visits each index of a `[T; N]`, with no loop if that is small. A loop would keep the visitor's queues in memory.
+#[inline(always)]
+pub(crate) fn each_index<T, const N: usize>(mut visit: impl FnMut(usize)) {
+    macro_rules! unrolled {
+        ($($index:literal)*) => {$(
+            if const { $index < N } {
+                visit($index);
+            }
+        )*};
+    }
+    if const { is_small::<T, N>() } {
+        unrolled!(0 1 2 3 4 5 6 7);
+    } else {
+        (0..N).for_each(visit);
+    }
+}
+
+/// `array::from_fn`, likewise.
+#[inline(always)]
+pub(crate) fn array_of<T, const N: usize>(mut item: impl FnMut(usize) -> T) -> [T; N] {
+    if const { is_small::<T, N>() } {
+        let mut items = [const { None }; N];
+        each_index::<T, N>(
+            #[inline(always)]
+            |index| items[index] = Some(item(index)),
+        );
+        items.map(|item| item.expect("each item has been made"))
+    } else {
+        array::from_fn(item)
+    }
+}
+
+const fn is_small<T, const N: usize>() -> bool {
+    N <= 8 && size_of::<[T; N]>() <= 256
+}
 
 /// A collection that is usually never needed.
 #[derive(Clone, Default)]

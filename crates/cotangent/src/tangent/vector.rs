@@ -178,9 +178,16 @@ pub trait TangentVector: Differentiable<Tangent = Self> + Clone + Debug + Partia
     /// assert_eq!(vec![0.5, 7.0].map_scalars(|s| s.min(1.0)), [0.5, 1.0]);
     /// ```
     #[must_use]
+    #[inline(always)]
     fn map_scalars(&self, mut function: impl FnMut(f64) -> f64) -> Self {
         let mut mapped = self.clone();
-        mapped.__zip(None, &mut |scalar, _| function(scalar));
+        mapped.__zip(
+            None,
+            &mut core::convert::identity(
+                #[inline(always)]
+                |scalar, _| function(scalar),
+            ),
+        );
         mapped
     }
 

@@ -40,7 +40,7 @@ pub struct Met<'a> {
 
 impl Met<'_> {
     /// Whether this is the float's first place, where its whole `tangent` must stand.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_first(&self, tangent: f64) -> Result<bool, ShapeError> {
         if self.is_repeated && tangent != 0.0 {
             let error = ShapeError::new("been met at an earlier place", "entries here that belong there");
@@ -87,7 +87,7 @@ pub struct Walk<S> {
 }
 
 impl<S: OnScalar> Walk<S> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(allowed: Excess, on_scalar: S) -> Self {
         Walk {
             on_scalar,
@@ -179,7 +179,7 @@ pub(crate) fn visit<T: Differentiable + ?Sized>(value: &T, tangent: Option<&T::T
 pub struct Seeding<'a>(&'a mut Queue<f64>);
 
 impl OnScalar for Seeding<'_> {
-    #[inline]
+    #[inline(always)]
     fn meet(&mut self, met: Met<'_>) -> Fits {
         if met.is_first(met.tangent)? {
             self.0.push(met.tangent);
