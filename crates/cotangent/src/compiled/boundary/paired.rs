@@ -182,6 +182,7 @@ impl<T: Paired + ?Sized> Pairing<&mut Unique<'_, T>> {
 /// Nothing covers such a value, so the other methods never run.
 pub trait Unpaired: Sized {
     #[inline(always)]
+    #[expect(clippy::wrong_self_convention, reason = "a probe takes the receiver of the method that it stands in for")]
     fn is_covered_by<T: ?Sized>(self, _: &T) -> bool {
         false
     }
