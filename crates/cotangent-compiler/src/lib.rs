@@ -7,6 +7,7 @@ pub mod calls;
 mod derive;
 pub mod emit;
 pub mod ir;
+pub mod lanes;
 mod link;
 pub mod lower;
 pub mod optimise;

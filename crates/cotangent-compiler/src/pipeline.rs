@@ -1,9 +1,12 @@
 //! The order of the passes, from lowered functions to finished sweeps.
 
 use crate::ir::{Function, Module, verify};
-use crate::optimise::{cut_into_pieces, keep_shadows, vectorise};
+use crate::lanes::widen_loops;
+use crate::optimise::{cut_into_pieces, fuse_products, keep_shadows, vectorise};
 use crate::reverse::{Sweeps, reverse};
-use crate::simplify::{FrozenEscapes, assign_roots, callees_first, clean, hoist, inline, promote, unroll};
+use crate::simplify::{
+    FrozenEscapes, assign_roots, callees_first, clean, hoist, inline, promote, remove_dead_stores, unroll,
+};
 
 /// The optimisations to run. Tests switch them off one by one; the derivative never depends on them.
 #[derive(Clone, Copy, Debug)]
@@ -12,9 +15,11 @@ pub struct Passes {
     pub unroll: bool,
     pub promote: bool,
     pub hoist: bool,
+    pub lanes: bool,
     pub fuse_sums: bool,
     pub keep_shadows: bool,
     pub vectorise: bool,
+    pub fuse_products: bool,
 }
 
 impl Passes {
@@ -22,7 +27,17 @@ impl Passes {
     pub const NONE: Self = Self::every(false);
 
     const fn every(on: bool) -> Self {
-        Self { inline: on, unroll: on, promote: on, hoist: on, fuse_sums: on, keep_shadows: on, vectorise: on }
+        Self {
+            inline: on,
+            unroll: on,
+            promote: on,
+            hoist: on,
+            lanes: on,
+            fuse_sums: on,
+            keep_shadows: on,
+            vectorise: on,
+            fuse_products: on,
+        }
     }
 }
 
@@ -57,6 +72,12 @@ pub fn differentiate(module: &Module, mut function: Function, passes: Passes) ->
         hoist(module, &mut function);
         clean(&mut function);
     }
+    if passes.lanes && widen_loops(module, &mut function) {
+        clean(&mut function);
+        remove_dead_stores(module, &mut function);
+        hoist(module, &mut function);
+        clean(&mut function);
+    }
     assign_roots(module, &mut function)
         .map_err(|FrozenEscapes| "a `#[no_derivative]` slice is stored, returned or passed on".to_owned())?;
     verify(module, &function).map_err(faulty)?;
@@ -69,6 +90,10 @@ pub fn differentiate(module: &Module, mut function: Function, passes: Passes) ->
         }
         if passes.vectorise {
             vectorise(sweep);
+            clean(sweep);
+        }
+        if passes.fuse_products {
+            fuse_products(sweep);
             clean(sweep);
         }
         cut_into_pieces(sweep);

@@ -3,7 +3,7 @@
 use super::Writer;
 use super::windows::Windows;
 use crate::analysis::{Effect, effect};
-use crate::ir::{Binary, Block, Constant, Function, Instruction, Op, Type, Value, Width};
+use crate::ir::{Binary, Block, Constant, Function, Instruction, Op, Type, Value, Values, Width};
 
 /// An expression longer than this gets a name.
 pub const LONGEST: usize = 60;
@@ -73,15 +73,47 @@ impl Uses<'_> {
                 Some(window) => self.add(&[&[window.start], &instruction.operands[1..]].concat(), depth),
                 None => self.add(&instruction.operands, depth),
             }
-            // Each of its windows repeats a loop's count.
+            // Each of its windows repeats a loop's count, and each lane an operand.
             if let Op::For(_) = instruction.op {
                 self.add(&instruction.operands[..1], depth);
+            } else if is_loop_over_lanes(instruction, &self.function.values) {
+                self.add(&instruction.operands, depth);
             }
         }
     }
 }
 
+/// Whether the instruction has lanes, and they have no operator for it.
+pub fn is_loop_over_lanes(Instruction { op, operands, results, .. }: &Instruction, values: &Values) -> bool {
+    let has_operator = match op {
+        Op::Binary(op) => matches!(op, Binary::Add | Binary::Sub | Binary::Mul | Binary::Div),
+        Op::Select => values.ty(operands[0]) == Type::Bool,
+        _ => matches!(op, Op::Constant(_) | Op::Negate | Op::Times | Op::Accumulate),
+    };
+    op.is_lanewise() && !has_operator && values.ty(results[0]).lanes() > 1
+}
+
+/// The type of lanes or of a mask, in an expression.
+pub fn lanes_name(ty: Type) -> String {
+    super::type_name(ty).replace('<', "::<")
+}
+
 impl Writer<'_, '_> {
+    /// Writes the scalar expression in a loop, which the compiler behind us unrolls and vectorises.
+    pub(super) fn each_lane(&mut self, instruction: &Instruction) {
+        let (result, ty) = (instruction.results[0], self.ty(instruction.results[0]));
+        let lanes = instruction.operands.iter().filter(|&&operand| self.ty(operand).lanes() > 1);
+        let whole: Vec<_> = lanes.map(|&operand| (operand, self.expressions[&operand].clone())).collect();
+        for (operand, expression) in &whole {
+            self.expressions.insert(*operand, Expression::atom(format!("{}.0[lane]", expression.tight())));
+        }
+        let scalar = self.expression_of(instruction, |ty| ty.scalar()).text;
+        self.expressions.extend(whole);
+        let name = self.name(result);
+        self.line(&format!("let mut {name} = {}::BLANK;", lanes_name(ty)));
+        self.line(&format!("for lane in 0..{} {{ {name}.0[lane] = {scalar}; }}", ty.lanes()));
+    }
+
     pub(super) fn text(&self, value: Value) -> String {
         self.expressions[&value].text.clone()
     }
@@ -95,8 +127,13 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn expression(&mut self, instruction: &Instruction) -> Expression {
+        self.expression_of(instruction, |ty| ty)
+    }
+
+    /// `seen` gives the type that each value is to be taken for.
+    fn expression_of(&mut self, instruction: &Instruction, seen: fn(Type) -> Type) -> Expression {
         let Instruction { op, operands, results, .. } = instruction;
-        let ty = self.function.values.ty(results[0]);
+        let ty = seen(self.ty(results[0]));
         let [a, b] = [0, 1].map(|at| operands.get(at).map(|&operand| self.tight(operand)).unwrap_or_default());
         let list = |skipped: usize| self.texts(&operands[skipped..]).join(", ");
         Expression::atom(match *op {
@@ -110,7 +147,7 @@ impl Writer<'_, '_> {
                 let [condition, then, otherwise] = [0, 1, 2].map(|at| self.text(operands[at]));
                 return Expression::compound(format!("if {condition} {{ {then} }} else {{ {otherwise} }}"));
             }
-            Op::Cast => match (self.function.values.ty(operands[0]), ty) {
+            Op::Cast => match (seen(self.ty(operands[0])), ty) {
                 (Type::Float(_), Type::Float(width)) => format!("convert::<{}, _, M>({})", width.name(), list(0)),
                 (Type::Float(_), _) => return Expression::compound(format!("value({}) as {ty}", list(0))),
                 (_, Type::Float(width)) => lifted(&format!("{a} as {ty}"), width),
@@ -129,9 +166,12 @@ impl Writer<'_, '_> {
             Op::Wrapping(_) => format!("{a}.wrapping_mul({})", list(1)),
             Op::Method(name) => format!("{a}.{name}({})", list(1)),
             Op::Partial(name, position) => format!("partials::{name}({})[{position}]", list(0)),
-            Op::Times if matches!(ty, Type::Lanes(_)) => format!("{a}.times({b})"),
+            Op::Times if ty.lanes() > 1 => format!("{a}.times({b})"),
             Op::Times => format!("times({})", list(0)),
-            Op::Splat => format!("Lanes::splat({})", list(0)),
+            Op::Splat => format!("{}::splat({})", lanes_name(ty), list(0)),
+            Op::Scale => format!("{a}.scaled({})", list(1)),
+            Op::Dot => format!("{a}.dot({})", list(1)),
+            Op::Total => format!("{a}.total()"),
             Op::Lane(lane) => format!("{a}.0[{lane}]"),
             Op::Pack => format!("Lanes([{}])", list(0)),
             Op::Independent => format!("independent({})", list(0)),
@@ -157,8 +197,8 @@ fn lifted(plain: &str, width: Width) -> String {
 
 fn literal(constant: Constant, ty: Type) -> Expression {
     match (constant, ty) {
-        (Constant::Float(bits), Type::Lanes(width)) => {
-            Expression::atom(format!("Lanes::splat({})", lifted(&plain_float(f64::from_bits(bits), width), width)))
+        _ if ty.lanes() > 1 => {
+            Expression::atom(format!("{}::splat({})", lanes_name(ty), literal(constant, ty.scalar()).text))
         }
         (Constant::Float(bits), _) => {
             let width = if ty == Type::F32 { Width::F32 } else { Width::F64 };

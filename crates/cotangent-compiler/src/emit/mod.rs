@@ -89,7 +89,8 @@ impl Head {
 pub fn type_name(ty: Type) -> String {
     match ty {
         Type::Float(width) => format!("Num<{}, M>", width.name()),
-        Type::Lanes(width) => format!("Lanes<{}, M>", width.name()),
+        Type::Lanes(width, count) => format!("Lanes<{}, M, {count}>", width.name()),
+        Type::Mask => "Mask".to_owned(),
         Type::Pointer(..) => "usize".to_owned(),
         Type::Int(_) | Type::Bool => ty.to_string(),
     }

@@ -1,6 +1,6 @@
 //! The text of control flow, and of each instruction that touches the workspace.
 
-use super::expressions::{Expression, LONGEST};
+use super::expressions::{Expression, LONGEST, is_loop_over_lanes, lanes_name};
 use super::windows::in_shadows;
 use super::{Writer, tuple, type_name};
 use crate::ir::{Access, Bank, Block, Callee, Direction, Instruction, LANES, Op, Space, Sweep, Type, Value};
@@ -8,19 +8,22 @@ use crate::ir::{Access, Bank, Block, Callee, Direction, Instruction, LANES, Op, 
 impl Writer<'_, '_> {
     /// The body of a function or of a piece, compiled for the vector unit too if it has lanes.
     pub(super) fn dispatched(&mut self, block: &Block) {
-        if !self.has_lanes(block) {
-            return self.block_with_result(block);
-        }
-        self.open("with_vector_unit(workspace, #[inline(always)] move |workspace| {");
+        let dispatch = match self.most_lanes(block) {
+            1 => return self.block_with_result(block),
+            LANES => "with_vector_unit",
+            _ => "with_widest_vector_unit",
+        };
+        self.open(&format!("{dispatch}(workspace, #[inline(always)] move |workspace| {{"));
         self.block_with_result(block);
         self.close("})");
     }
 
-    fn has_lanes(&self, block: &Block) -> bool {
-        block.instructions.iter().filter(|each| each.op != Op::Apart).any(|each| {
-            let is_lanes = |&value: &Value| matches!(self.ty(value), Type::Lanes(_));
-            each.results.iter().any(is_lanes) || each.blocks.iter().any(|block| self.has_lanes(block))
-        })
+    fn most_lanes(&self, block: &Block) -> usize {
+        let lanes = block.instructions.iter().filter(|each| each.op != Op::Apart).flat_map(|each| {
+            let inner = each.blocks.iter().map(|block| self.most_lanes(block));
+            each.results.iter().map(|&result| self.ty(result).lanes()).chain(inner)
+        });
+        lanes.max().unwrap_or(1)
     }
 
     fn block_with_result(&mut self, block: &Block) {
@@ -30,7 +33,7 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn ty(&self, value: Value) -> Type {
+    pub(super) fn ty(&self, value: Value) -> Type {
         self.function.values.ty(value)
     }
 
@@ -58,21 +61,26 @@ impl Writer<'_, '_> {
                 return self.close("});");
             }
             Op::Assert(ref message) => return self.assertion(message, operands),
+            Op::Restore if self.ty(results[0]).cells() > 1 => {
+                format!("{}({bank}.tape.restore())", lanes_name(self.ty(results[0])))
+            }
             Op::Restore => return self.restore(&bank, results),
             Op::Load | Op::Store | Op::LoadShadow | Op::TakeShadow | Op::AddShadow => self.access(instruction),
             Op::Call(callee, sweep) => self.call(callee, sweep, operands),
             Op::CheckIndex => format!("check_index({})", list(self)),
             Op::Allocate => format!("{bank}.allocate({})", list(self)),
             Op::Own => format!("{}.own(&mut {bank}, {})", self.root(operands[0]), list(self)),
+            Op::Save if self.ty(operands[0]).cells() > 1 => format!("{bank}.tape.save({}.0)", self.tight(operands[0])),
             Op::Save => {
                 let cells: Vec<String> = operands.iter().map(|&value| self.to_cell(value)).collect();
                 format!("{bank}.tape.save([{}])", cells.join(", "))
             }
-            Op::Reserve => format!("{bank}.tape.reserve({})", list(self)),
-            Op::Release => format!("{bank}.tape.release({})", list(self)),
+            Op::Reserve => format!("{bank}.tape.reserve_run({})", list(self)),
+            Op::Release => format!("{bank}.tape.release_run({})", list(self)),
             Op::TapeHeight(bank) => format!("workspace.{}.tape.height()", bank.name()),
             Op::Forget(bank) => format!("workspace.{}.tape.forget({})", bank.name(), list(self)),
             Op::Workspace(method) => format!("workspace.{method}({})", list(self)),
+            _ if is_loop_over_lanes(instruction, &self.function.values) => return self.each_lane(instruction),
             _ => {
                 let expression = self.expression(instruction);
                 if self.inlined[results[0].index()] && expression.text.len() <= LONGEST {
@@ -174,20 +182,20 @@ impl Writer<'_, '_> {
     fn access(&self, instruction: &Instruction) -> String {
         let Instruction { op, operands, results, .. } = instruction;
         let ty = self.ty(*results.first().unwrap_or(&operands[operands.len() - 1]));
-        let is_lanes = matches!(ty, Type::Lanes(_));
+        let cells = ty.cells();
         let (array, position) = match self.windows.of(instruction) {
             Some(window) => (self.windows.names[&window].clone(), self.text(window.index)),
             None => {
                 let (array, pointer) =
                     (self.array(operands[0], in_shadows(instruction) == Some(true)), self.text(operands[0]));
-                if is_lanes {
-                    (format!("{array}.window({pointer}, {LANES})"), "0".to_owned())
+                if cells > 1 {
+                    (format!("{array}.window({pointer}, {cells})"), "0".to_owned())
                 } else {
                     (array, pointer)
                 }
             }
         };
-        let suffix = if is_lanes { "_lanes" } else { "" };
+        let suffix = if cells > 1 { format!("_lanes::<{cells}>") } else { String::new() };
         match op {
             Op::Store => format!("{array}.store{suffix}({position}, {})", self.to_cell(operands[1])),
             Op::AddShadow => format!("{array}.add{suffix}({position}, {})", self.text(operands[1])),
@@ -214,7 +222,11 @@ impl Writer<'_, '_> {
     }
 
     fn to_cell(&self, value: Value) -> String {
-        if self.ty(value).bank() == Bank::Word { format!("{} as u64", self.tight(value)) } else { self.text(value) }
+        match self.ty(value) {
+            Type::Mask => format!("{}.to_word()", self.tight(value)),
+            ty if ty.is_float() => self.text(value),
+            _ => format!("{} as u64", self.tight(value)),
+        }
     }
 }
 
@@ -222,6 +234,7 @@ pub fn from_cell(cell: &str, ty: Type) -> String {
     match ty {
         Type::Bool => format!("{cell} != 0"),
         Type::Int(_) | Type::Pointer(..) => format!("{cell} as {}", type_name(ty)),
-        Type::Float(_) | Type::Lanes(_) => cell.to_owned(),
+        Type::Mask => format!("Mask::from_word({cell})"),
+        Type::Float(_) | Type::Lanes(..) => cell.to_owned(),
     }
 }

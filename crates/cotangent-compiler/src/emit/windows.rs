@@ -1,9 +1,9 @@
 //! Re-slicing: a loop that walks along an array gets a slice of exactly its own length, and so needs no bounds checks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use crate::analysis::uses_tape;
-use crate::ir::{Binary, Constant, Function, Instruction, LANES, Op, Type, Value};
+use crate::ir::{Binary, Constant, Function, Instruction, Op, Value};
 
 /// The cells from `start` that a loop visits: `step` in each iteration.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,10 +35,10 @@ pub fn in_shadows(instruction: &Instruction) -> Option<bool> {
 impl Windows {
     pub fn new(function: &Function) -> Self {
         let mut windows = Self::default();
-        let mut lane_counts = HashSet::new();
+        let mut constants = HashMap::new();
         function.body.walk(&mut |instruction| {
-            if instruction.op == Op::Constant(Constant::Int(LANES as i128)) {
-                lane_counts.insert(instruction.results[0]);
+            if let Op::Constant(Constant::Int(number)) = instruction.op {
+                constants.insert(instruction.results[0], number as usize);
             }
         });
         // A window borrows the workspace, which therefore cannot grow.
@@ -47,26 +47,25 @@ impl Windows {
         };
         function.body.walk(&mut |looping| {
             if matches!(looping.op, Op::For(_)) && !looping.any(&may_grow) {
-                windows.add(function, looping, &lane_counts);
+                windows.add(function, looping, &constants);
             }
         });
         windows
     }
 
-    fn add(&mut self, function: &Function, looping: &Instruction, lane_counts: &HashSet<Value>) {
+    fn add(&mut self, function: &Function, looping: &Instruction, constants: &HashMap<Value, usize>) {
         let body = &looping.blocks[0];
         let (index, inside) = (body.parameters[0], body.defined());
         let mut steps = HashMap::from([(index, 1)]);
         let mut addresses = HashMap::new();
         for instruction @ Instruction { op, operands, results, .. } in &body.instructions {
-            if *op == Op::Wrapping(Binary::Mul) && operands[0] == index && lane_counts.contains(&operands[1]) {
-                steps.insert(results[0], LANES);
+            if *op == Op::Wrapping(Binary::Mul) && operands[0] == index {
+                steps.extend(constants.get(&operands[1]).map(|&step| (results[0], step)));
             } else if *op == Op::Offset && !inside.contains(&operands[0]) {
                 addresses.extend(steps.get(&operands[1]).map(|&step| (results[0], (operands[0], step))));
             } else if let Some(in_shadows) = in_shadows(instruction)
                 && let Some(&(start, step)) = addresses.get(&operands[0])
-                && (step == LANES)
-                    == operands.iter().chain(results).any(|&value| matches!(function.values.ty(value), Type::Lanes(_)))
+                && operands.iter().chain(results).map(|&value| function.values.ty(value).cells()).max() == Some(step)
             {
                 let window = Window { start, in_shadows, step, index };
                 if self.by_address.insert((operands[0], in_shadows), window).is_none() {

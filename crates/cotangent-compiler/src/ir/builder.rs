@@ -74,9 +74,9 @@ impl Builder {
     /// Zero, false or null. It also stands for a value that is never read.
     pub fn zero(&mut self, ty: Type) -> Value {
         let constant = match ty {
-            Type::Float(_) | Type::Lanes(_) => Constant::float(0.0),
+            Type::Float(_) | Type::Lanes(..) => Constant::float(0.0),
             Type::Int(_) | Type::Pointer(..) => Constant::Int(0),
-            Type::Bool => Constant::Bool(false),
+            Type::Bool | Type::Mask => Constant::Bool(false),
         };
         self.constant(constant, ty)
     }
@@ -147,6 +147,15 @@ impl Builder {
             self.push(copy);
         }
         outer.all(&block.yields)
+    }
+
+    /// A copy of a counted loop's body, whose index 0 is the original's `start`.
+    pub fn shifted(&mut self, body: &Block, start: Value, outer: Substitution) -> Block {
+        let mut arguments: Vec<Value> = body.parameters.iter().map(|&parameter| self.values.like(parameter)).collect();
+        self.block(arguments.clone(), |builder| {
+            arguments[0] = builder.wrapping(Binary::Add, start, arguments[0]);
+            builder.splice(body, &arguments, outer)
+        })
     }
 
     pub fn block(&mut self, parameters: Vec<Value>, build: impl FnOnce(&mut Self) -> Vec<Value>) -> Block {

@@ -12,7 +12,7 @@ mod walk;
 
 pub use builder::Builder;
 pub use op::{Binary, Callee, Comparison, Constant, Direction, Op, Sweep};
-pub use types::{Bank, Int, LANES, Root, Space, Type, Width};
+pub use types::{Bank, Int, LANES, Root, Space, Type, WIDE_LANES, Width};
 pub(crate) use verify::is_simple_well_typed;
 pub use verify::verify;
 pub use walk::{Carried, Substitution};

@@ -1,4 +1,4 @@
-//! The operations, each with its operands and results.
+//! The operations, each with its operands and results. One on floats and booleans also works on lanes and masks.
 
 use super::Bank;
 
@@ -82,8 +82,14 @@ pub enum Op {
     Forget(Bank),
     /// `-> results..`, with a block that takes nothing, yields the results, and becomes a function of its own.
     Apart,
-    /// `float -> lanes`, all equal.
+    /// `scalar -> lanes`, all equal.
     Splat,
+    /// `lanes -> float`: the sum of cotangents.
+    Total,
+    /// `lanes, float -> lanes`: [`Op::Times`] by a float.
+    Scale,
+    /// `lanes, lanes -> float`: the [`Op::Total`] of their [`Op::Times`].
+    Dot,
     /// `lanes -> float`: the one at this position.
     Lane(usize),
     /// `floats.. -> lanes`
@@ -158,6 +164,13 @@ impl Constant {
 impl Op {
     pub fn is_loop(&self) -> bool {
         matches!(self, Self::For(_) | Self::Loop)
+    }
+
+    /// Whether on lanes it is the same operation in each of them.
+    pub fn is_lanewise(&self) -> bool {
+        use Op::*;
+        matches!(self, Constant(_) | Negate | Not | Binary(_) | Compare(_) | Cast | Select | Method(_) | Stop)
+            || matches!(self, Partial(..) | Times | Accumulate)
     }
 }
 

@@ -35,7 +35,8 @@ impl Display for Type {
             Self::Float(width) => formatter.write_str(width.name()),
             Self::Int(int) => formatter.write_str(int.name()),
             Self::Bool => formatter.write_str("bool"),
-            Self::Lanes(width) => write!(formatter, "lanes<{}>", width.name()),
+            Self::Lanes(width, count) => write!(formatter, "{}x{count}", width.name()),
+            Self::Mask => formatter.write_str("mask"),
             Self::Pointer(bank, root) => {
                 write!(formatter, "*{}{}", if root.frozen { "frozen " } else { "" }, bank.name())?;
                 match root.space {

@@ -3,6 +3,9 @@
 /// How many iterations a vectorised loop runs at once.
 pub const LANES: usize = 4;
 
+/// The same for an outer loop. Several registers hide the latency of a chain in the loops inside it.
+pub const WIDE_LANES: usize = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Float(Width),
@@ -10,8 +13,10 @@ pub enum Type {
     Bool,
     /// The position of a cell. Lengths are separate values.
     Pointer(Bank, Root),
-    /// [`LANES`] floats. Only vectorisation makes these.
-    Lanes(Width),
+    /// So many floats, each of another iteration. Lowering makes none.
+    Lanes(Width, u8),
+    /// [`WIDE_LANES`] booleans.
+    Mask,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,8 +73,40 @@ impl Type {
         Self::Pointer(bank, Root::HEAP)
     }
 
+    /// Lanes count too.
     pub fn is_float(self) -> bool {
-        matches!(self, Self::Float(_))
+        matches!(self, Self::Float(_) | Self::Lanes(..))
+    }
+
+    /// What holds this type for `count` iterations.
+    pub fn in_lanes(self, count: usize) -> Self {
+        match self {
+            Self::Float(width) => Self::Lanes(width, count as u8),
+            Self::Bool => Self::Mask,
+            other => other,
+        }
+    }
+
+    /// The type of one lane.
+    pub fn scalar(self) -> Self {
+        match self {
+            Self::Lanes(width, _) => Self::Float(width),
+            Self::Mask => Self::Bool,
+            other => other,
+        }
+    }
+
+    pub fn lanes(self) -> usize {
+        match self {
+            Self::Lanes(_, count) => count.into(),
+            Self::Mask => WIDE_LANES,
+            _ => 1,
+        }
+    }
+
+    /// How many cells a value takes. A mask fits in one word.
+    pub fn cells(self) -> usize {
+        if self.is_float() { self.lanes() } else { 1 }
     }
 
     pub fn is_pointer(self) -> bool {
@@ -79,8 +116,8 @@ impl Type {
     /// The bank that holds values of this type.
     pub fn bank(self) -> Bank {
         match self {
-            Self::Float(width) | Self::Lanes(width) => Bank::Float(width),
-            Self::Int(_) | Self::Bool | Self::Pointer(..) => Bank::Word,
+            Self::Float(width) | Self::Lanes(width, _) => Bank::Float(width),
+            Self::Int(_) | Self::Bool | Self::Mask | Self::Pointer(..) => Bank::Word,
         }
     }
 

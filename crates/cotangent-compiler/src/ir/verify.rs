@@ -1,7 +1,7 @@
 //! Checks that a function is well formed: each value is defined once and in scope where it is used, and each
 //! operation has the operands, blocks and results that [`Op`] lists.
 
-use super::{Access, Bank, Binary, Block, Constant, Function, Instruction, LANES, Module, Op, Sweep, Type, Value};
+use super::{Access, Bank, Binary, Block, Constant, Function, Instruction, Module, Op, Sweep, Type, Value};
 
 /// Verifies a function whose callees are those of `module`.
 pub fn verify(module: &Module, function: &Function) -> Result<(), String> {
@@ -94,11 +94,19 @@ impl Verifier<'_> {
 
 /// For an operation that has no blocks and is not a call.
 pub(crate) fn is_simple_well_typed(op: &Op, operands: &[Type], results: &[Type]) -> bool {
-    use Type::{Bool, Float, Int, Lanes, Pointer};
+    use Type::{Bool, Float, Int, Lanes, Mask, Pointer};
     const USIZE: Type = Type::USIZE;
+    if let [result @ (Lanes(..) | Mask)] = results
+        && op.is_lanewise()
+    {
+        // A condition or an exponent may be the same in every lane.
+        let fits = |ty: &Type| ty.lanes() == result.lanes() || !ty.is_float();
+        let scalars: Vec<Type> = operands.iter().map(|ty| ty.scalar()).collect();
+        return operands.iter().all(fits) && is_simple_well_typed(op, &scalars, &[result.scalar()]);
+    }
     let one_bank = |types: &[Type]| types.first().is_some_and(|first| types.iter().all(|ty| ty.bank() == first.bank()));
     match (op, operands, results) {
-        (Op::Constant(Constant::Float(_)), [], [Float(_) | Lanes(_)])
+        (Op::Constant(Constant::Float(_)), [], [Float(_)])
         | (Op::Constant(Constant::Int(_)), [], [Int(_) | Pointer(..)])
         | (Op::Constant(Constant::Bool(_)), [], [Bool])
         | (Op::External(_), [], [Float(_) | Int(_) | Bool])
@@ -113,7 +121,7 @@ pub(crate) fn is_simple_well_typed(op: &Op, operands: &[Type], results: &[Type])
         | (Op::Forget(_), [USIZE], [])
         | (Op::Independent, [Pointer(..), Pointer(..), USIZE], [Bool])
         | (Op::Workspace(_), _, _) => true,
-        (Op::Negate, [a @ (Float(_) | Int(_) | Lanes(_))], [result])
+        (Op::Negate, [a @ (Float(_) | Int(_))], [result])
         | (Op::Not, [a @ (Int(_) | Bool)], [result])
         | (Op::Binary(Binary::Shl | Binary::Shr), [a @ Int(_), Int(_)], [result])
         | (Op::Stop | Op::Own, [a], [result])
@@ -124,7 +132,7 @@ pub(crate) fn is_simple_well_typed(op: &Op, operands: &[Type], results: &[Type])
             Op::Binary(Binary::Add | Binary::Sub | Binary::Mul | Binary::Div | Binary::Rem)
             | Op::Times
             | Op::Accumulate,
-            [a @ (Float(_) | Int(_) | Lanes(_)), b],
+            [a @ (Float(_) | Int(_)), b],
             [result],
         )
         | (Op::Select, [Bool, a, b], [result]) => a == b && a == result,
@@ -132,8 +140,13 @@ pub(crate) fn is_simple_well_typed(op: &Op, operands: &[Type], results: &[Type])
         (Op::Load | Op::LoadShadow | Op::TakeShadow, [Pointer(bank, _)], [cell])
         | (Op::Store | Op::AddShadow, [Pointer(bank, _), cell], []) => cell.bank() == *bank,
         (Op::Save, saved, []) | (Op::Restore, [], saved) => one_bank(saved),
-        (Op::Splat, [Float(a)], [Lanes(b)]) | (Op::Lane(_), [Lanes(a)], [Float(b)]) => a == b,
-        (Op::Pack, floats, [Lanes(width)]) => floats == [Float(*width); LANES],
+        (Op::Splat, [a], [b @ (Lanes(..) | Mask)]) | (Op::Lane(_) | Op::Total, [b @ Lanes(..)], [a]) => {
+            *a == b.scalar()
+        }
+        (Op::Scale, [a @ Lanes(..), float], [b]) | (Op::Dot, [a @ Lanes(..), b], [float]) => {
+            a == b && *float == a.scalar()
+        }
+        (Op::Pack, floats, [lanes @ Lanes(..)]) => floats == vec![lanes.scalar(); lanes.lanes()],
         _ => false,
     }
 }

@@ -1,9 +1,11 @@
 //! Passes over the sweeps, after the reverse transformation.
 
 mod pieces;
+mod products;
 mod shadows;
 mod vectorise;
 
 pub use pieces::cut_into_pieces;
+pub use products::fuse_products;
 pub use shadows::keep_shadows;
 pub use vectorise::vectorise;

@@ -71,7 +71,9 @@ struct Run {
 impl Plan {
     fn new(looping: &Instruction, values: &Values) -> Option<Self> {
         let (Op::For(_), [body]) = (&looping.op, &looping.blocks[..]) else { return None };
-        if body.instructions.len() > LARGEST_BODY || !carries_only_cotangents(looping) {
+        let has_lanes =
+            looping.any(&|each| each.operands.iter().chain(&each.results).any(|&value| values.ty(value).lanes() > 1));
+        if has_lanes || body.instructions.len() > LARGEST_BODY || !carries_only_cotangents(looping) {
             return None;
         }
         let (index, inside) = (body.parameters[0], body.defined());
@@ -113,7 +115,7 @@ impl Plan {
         }
         builder.values.suggest_name(groups, "groups");
 
-        let zeros: Vec<Value> = body.yields.iter().map(|&sum| builder.zero(widened(builder.ty(sum)))).collect();
+        let zeros: Vec<Value> = body.yields.iter().map(|&sum| builder.zero(builder.ty(sum).in_lanes(LANES))).collect();
         let parameters: Vec<Value> =
             [zero].iter().chain(&zeros).map(|&value| builder.values.fresh(builder.ty(value))).collect();
         builder.values.suggest_name(parameters[0], "group");
@@ -121,11 +123,8 @@ impl Plan {
             builder.block(parameters.clone(), |builder| Widener::new(builder).body(&body, &parameters, &self.starts));
         let sums = builder.repeat(Direction::Ascending, groups, &zeros, wide);
         for (initial, sums) in looping.operands[1..].iter_mut().zip(sums) {
-            let ty = builder.ty(*initial);
-            for lane in 0..LANES {
-                let part = builder.value(Op::Lane(lane), &[sums], ty);
-                *initial = builder.value(Op::Accumulate, &[*initial, part], ty);
-            }
+            let total = builder.value(Op::Total, &[sums], builder.ty(*initial));
+            *initial = builder.value(Op::Accumulate, &[*initial, total], builder.ty(total));
         }
 
         let done = builder.wrapping(Binary::Mul, groups, lanes);
@@ -171,13 +170,6 @@ fn carries_only_cotangents(looping: &Instruction) -> bool {
         };
         body.instructions.iter().any(adds) && uses[&carried.parameter] == 1 && uses[&carried.next] == 1
     })
-}
-
-fn widened(ty: Type) -> Type {
-    match ty {
-        Type::Float(width) => Type::Lanes(width),
-        other => other,
-    }
 }
 
 /// Writes the vector body. A value that differs between lanes is held as one vector, or as a scalar for each lane.
@@ -226,7 +218,7 @@ impl<'b> Widener<'b> {
             let operands: Vec<Value> = operands.iter().map(|&operand| self.vector(operand)).collect();
             let wide: Vec<Value> = results.iter().map(|&result| self.builder.values.like(result)).collect();
             for (&result, &wide) in results.iter().zip(&wide) {
-                self.builder.values.retype(wide, widened(self.builder.ty(result)));
+                self.builder.values.retype(wide, self.builder.ty(result).in_lanes(LANES));
                 self.vectors.insert(result, wide);
             }
             self.builder.push(Instruction::new(op.clone(), &operands, &wide));
@@ -243,9 +235,9 @@ impl<'b> Widener<'b> {
         let ty = self.builder.ty(value);
         match (self.vectors.get(&value), self.scalars.get(&value)) {
             (Some(&vector), _) => vector,
-            (None, Some(scalars)) => self.builder.value(Op::Pack, scalars, widened(ty)),
+            (None, Some(scalars)) => self.builder.value(Op::Pack, scalars, ty.in_lanes(LANES)),
             (None, None) if ty.is_pointer() => self.shared.get(value),
-            (None, None) => self.builder.value(Op::Splat, &[self.shared.get(value)], widened(ty)),
+            (None, None) => self.builder.value(Op::Splat, &[self.shared.get(value)], ty.in_lanes(LANES)),
         }
     }
 

@@ -40,7 +40,9 @@ impl Reverser<'_> {
                     continue;
                 }
                 for &value in instruction.operands.iter().chain(&instruction.results) {
-                    let cell = self.builder.offset(columns[&value], index);
+                    let cells = self.builder.usize(self.builder.ty(value).cells());
+                    let distance = self.builder.wrapping(Binary::Mul, index, cells);
+                    let cell = self.builder.offset(columns[&value], distance);
                     self.builder.push(match instruction.op {
                         Op::Save => Instruction::new(Op::Store, &[cell, value], &[]),
                         _ => Instruction::new(Op::Load, &[cell], &[value]),
@@ -53,19 +55,23 @@ impl Reverser<'_> {
     }
 }
 
-/// Reserves or releases `count` cells for each value, and gives the start of each one's column.
+/// Reserves or releases room for `count` of each value, and gives the start of each one's column.
 fn lay_out(builder: &mut Builder, op: Op, count: Value, values: &[Value]) -> HashMap<Value, Value> {
     let mut columns = HashMap::new();
     for bank in Bank::ALL {
-        let values: Vec<Value> = values.iter().copied().filter(|&value| builder.ty(value).bank() == bank).collect();
+        let mut values: Vec<Value> = values.iter().copied().filter(|&value| builder.ty(value).bank() == bank).collect();
         if values.is_empty() {
             continue;
         }
-        let width = builder.usize(values.len());
+        // Lanes go first, where the run is aligned.
+        values.sort_by_key(|&value| builder.ty(value).cells() == 1);
+        let width = builder.usize(values.iter().map(|&value| builder.ty(value).cells()).sum());
         let cells = builder.value(Op::Method("saturating_mul"), &[count, width], Type::USIZE);
         let first = builder.value(op.clone(), &[cells], Type::Pointer(bank, Root::TAPE));
-        for (position, value) in values.into_iter().enumerate() {
-            let position = builder.usize(position);
+        let mut taken = 0;
+        for value in values {
+            let position = builder.usize(taken);
+            taken += builder.ty(value).cells();
             let distance = builder.wrapping(Binary::Mul, count, position);
             let column = builder.offset(first, distance);
             builder.values.suggest_name(column, "column");

@@ -3,6 +3,7 @@
 use super::{Reversed, Reverser, columns};
 use crate::analysis::accumulator;
 use crate::ir::{Binary, Block, Carried, Constant, Direction, Function, Instruction, Op, Type, Value, Values};
+use crate::lanes::is_remainder;
 
 /// A loop with its reverse body.
 pub(super) struct ReversedLoop {
@@ -111,6 +112,7 @@ impl Reverser<'_> {
     fn is_outermost_sum(&self, looping: &Instruction) -> bool {
         self.sums_left > 0
             && self.outline.place(looping).loops == 0
+            && !is_remainder(looping, self.outline)
             && accumulator(looping, &self.builder.values, self.outline, self.aliases, self.activity).is_some()
     }
 }

@@ -49,16 +49,19 @@ impl<'a> Reverser<'a> {
         primal
     }
 
-    /// The saves that end the current segment, and the restores that begin its reverse.
+    /// The saves that end the current segment, last first, and the restores that begin its reverse. Lanes go singly.
     pub(super) fn close_segment(&mut self) -> (Vec<Instruction>, Vec<Instruction>) {
         let saved = mem::take(&mut self.frame().saved);
-        let by_bank = Bank::ALL.into_iter().filter_map(|bank| {
-            let pairs = saved.iter().copied().filter(|&(value, _)| self.builder.ty(value).bank() == bank);
-            let (values, restored): (Vec<Value>, Vec<Value>) = pairs.unzip();
-            let pair = (Instruction::new(Op::Save, &values, &[]), Instruction::new(Op::Restore, &[], &restored));
-            (!values.is_empty()).then_some(pair)
-        });
-        by_bank.unzip()
+        let (lanes, scalars): (Vec<_>, Vec<_>) =
+            saved.into_iter().partition(|&(value, _)| self.builder.ty(value).cells() > 1);
+        let by_bank = Bank::ALL
+            .map(|bank| scalars.iter().copied().filter(|&(value, _)| self.builder.ty(value).bank() == bank).collect());
+        let groups = lanes.into_iter().map(|pair| vec![pair]).chain(by_bank).filter(|group| !group.is_empty());
+        let save_and_restore = |group: Vec<(Value, Value)>| {
+            let (values, restored): (Vec<Value>, Vec<Value>) = group.into_iter().unzip();
+            (Instruction::new(Op::Save, &values, &[]), Instruction::new(Op::Restore, &[], &restored))
+        };
+        groups.map(save_and_restore).unzip()
     }
 
     fn save_at(&mut self, value: Value, depth: usize) -> Value {

@@ -25,6 +25,7 @@ impl Reverser<'_> {
         let partial = match (op, position) {
             (Op::Negate, _) | (Op::Binary(Binary::Sub), 1) => return self.builder.value(Op::Negate, &[cotangent], ty),
             (Op::Cast, _) => return self.builder.value(Op::Cast, &[cotangent], ty),
+            (Op::Splat, _) => return self.builder.value(Op::Total, &[cotangent], ty),
             (Op::Select, _) => {
                 let (condition, zero) = (self.primal(operands[0]), self.builder.zero(ty));
                 let (then, otherwise) = if position == 1 { (cotangent, zero) } else { (zero, cotangent) };

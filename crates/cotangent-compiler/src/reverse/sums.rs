@@ -34,7 +34,10 @@ impl Reverser<'_> {
         let mut initial = vec![seed];
         for &sum in &folded[1..] {
             let (sum, ty) = (self.save(sum), self.builder.ty(sum));
-            let scale = self.builder.value(Op::Cast, &[seed], ty);
+            let mut scale = self.builder.value(Op::Cast, &[seed], ty.scalar());
+            if ty.lanes() > 1 {
+                scale = self.builder.value(Op::Splat, &[scale], ty);
+            }
             initial.push(self.builder.value(Op::Times, &[sum, scale], ty));
         }
         let last = reverse_range(&mut self.builder, &reversed.body, [start, count], &initial, Substitution::default());
@@ -88,17 +91,8 @@ fn reverse_range(
     outer: Substitution,
 ) -> Vec<Value> {
     let count = builder.wrapping(Binary::Sub, end, start);
-    let shifted = shifted(builder, body, start, outer);
+    let shifted = builder.shifted(body, start, outer);
     builder.repeat(Direction::Descending, count, initial, shifted)
-}
-
-/// A copy of a counted loop's body, whose index 0 is the original's `start`.
-fn shifted(builder: &mut Builder, body: &Block, start: Value, outer: Substitution) -> Block {
-    let mut arguments: Vec<Value> = body.parameters.iter().map(|&parameter| builder.values.like(parameter)).collect();
-    builder.block(arguments.clone(), |builder| {
-        arguments[0] = builder.wrapping(Binary::Add, start, arguments[0]);
-        builder.splice(body, &arguments, outer)
-    })
 }
 
 /// Nests each loop with one of these indices in a loop over strips, so that its columns stay short.
@@ -133,7 +127,7 @@ fn cut(builder: &mut Builder, looping: &mut Instruction) {
         let start = builder.wrapping(Binary::Mul, parameters[0], length);
         let left = builder.wrapping(Binary::Sub, count, start);
         let count = builder.value(Op::Method("min"), &[left, length], Type::USIZE);
-        let strip = shifted(builder, body, start, Substitution::default());
+        let strip = builder.shifted(body, start, Substitution::default());
         builder.repeat(Direction::Ascending, count, &parameters[1..], strip)
     });
 }

@@ -25,7 +25,7 @@ pub fn evaluate(op: &Op, operands: &[Constant], ty: Type) -> Option<Constant> {
         (Op::Cast, &[a]) => a,
         _ => return None,
     };
-    match (result, ty) {
+    match (result, ty.scalar()) {
         (Int(integer), Type::Int(int)) => int.surely_holds(integer).then_some(result),
         // One operation in `f64` and then rounding gives what `f32` gives.
         (Float(bits), Type::Float(Width::F32)) => Some(Constant::float(f64::from(number(bits) as f32))),

@@ -166,6 +166,7 @@ impl Folder {
                 Some(Rewrite::Op(Op::Binary(Binary::Mul)))
             }
             (Op::Method("min" | "max"), ..) if operands[0] == operands[1] && !ty?.is_float() => operand(0),
+            (Op::Splat, [Some(constant)], _) => Some(Rewrite::Constant(*constant)),
             (Op::Cast, ..) if ty == Some(self.builder.ty(operands[0])) => operand(0),
             (Op::Select, [Some(Bool(truth)), ..], _) => operand(if *truth { 1 } else { 2 }),
             (Op::Select, [_, Some(Bool(true)), Some(Bool(false))], _) => operand(0),

@@ -7,12 +7,14 @@ mod hoist;
 mod inline;
 mod promote;
 mod roots;
+mod stores;
 mod unroll;
 
 pub use hoist::hoist;
 pub use inline::{callees_first, inline};
 pub use promote::promote;
 pub use roots::{FrozenEscapes, assign_roots};
+pub use stores::remove_dead_stores;
 pub use unroll::unroll;
 
 use crate::ir::Function;

@@ -18,7 +18,7 @@ fn a_flat_loop_runs_in_lanes_with_a_scalar_rest() {
 fn the_functions_own_sum_keeps_its_order() {
     let text = sweeps(&LOG_OF_SUM.replace(".exp %2", "mul %2, %2"), Passes::ALL);
     let (forward, reverse) = text.split_once("\nfn ").unwrap();
-    assert!(!forward.contains("lanes") && reverse.contains("lanes"), "{text}");
+    assert!(!forward.contains("f64x4") && reverse.contains("f64x4"), "{text}");
 }
 
 #[test]

@@ -67,9 +67,6 @@ fn constant(dimensions: usize, components: usize, points: usize, m: f64, gamma: 
 
 #[differentiable(compiled)]
 mod kernel {
-    /// Points are taken this many at a time, and the loop over them is the innermost.
-    const GROUP: usize = 32;
-
     pub fn posterior(alpha: &[f64], mu: &[f64], q: &[f64], l: &[f64], x: &[f64], m: f64, gamma: f64) -> f64 {
         let k = alpha.len();
         let d = mu.len() / k;
@@ -85,10 +82,9 @@ mod kernel {
             offsets[c] = alpha[c] + log_determinant;
             prior += m * log_determinant - gamma * gamma / 2.0 * frobenius;
         }
-        let mut total = prior - n as f64 * log_sum_exp(alpha, k, 1);
-        for group in 0..n.div_ceil(GROUP) {
-            let count = GROUP.min(n - group * GROUP);
-            total += likelihood(&x[group * GROUP * d..], count, mu, &factors, &offsets);
+        let mut total = prior - n as f64 * log_sum_exp(alpha);
+        for point in x.chunks_exact(d) {
+            total += likelihood(point, mu, &factors, &offsets);
         }
         total
     }
@@ -105,66 +101,38 @@ mod kernel {
         }
     }
 
-    /// The log-likelihood of the first `count` points, but for the normalisation of the weights.
-    fn likelihood(x: &[f64], count: usize, mu: &[f64], factors: &[f64], offsets: &[f64]) -> f64 {
-        let k = offsets.len();
-        let (d, triangle) = (mu.len() / k, factors.len() / k);
-        let mut coordinates = vec![0.0; d * GROUP];
-        for j in 0..d {
-            for point in 0..count {
-                coordinates[j * GROUP + point] = x[point * d + j];
-            }
-        }
-        let mut scores = vec![0.0; k * GROUP];
+    /// The log-likelihood of one point, but for the normalisation of the weights.
+    fn likelihood(point: &[f64], mu: &[f64], factors: &[f64], offsets: &[f64]) -> f64 {
+        let (k, d) = (offsets.len(), point.len());
+        let triangle = factors.len() / k;
+        let mut scores = vec![0.0; k];
         for c in 0..k {
-            let squares = distances(&coordinates, &mu[c * d..][..d], &factors[c * triangle..]);
-            for point in 0..GROUP {
-                scores[c * GROUP + point] = offsets[c] - squares[point] / 2.0;
-            }
+            scores[c] = offsets[c] - distance(point, &mu[c * d..][..d], &factors[c * triangle..]) / 2.0;
         }
-        let mut total = 0.0;
-        for point in 0..count {
-            total += log_sum_exp(&scores[point..], k, GROUP);
-        }
-        total
+        log_sum_exp(&scores)
     }
 
-    /// The squared length of `factor · (point - mean)` for each point of a group, which comes axis after axis.
-    fn distances(coordinates: &[f64], mean: &[f64], factor: &[f64]) -> Vec<f64> {
-        let d = mean.len();
-        let mut centred = vec![0.0; d * GROUP];
-        for j in 0..d {
-            for point in 0..GROUP {
-                centred[j * GROUP + point] = coordinates[j * GROUP + point] - mean[j];
-            }
-        }
-        let mut squares = vec![0.0; GROUP];
-        for r in 0..d {
-            let mut product = [0.0; GROUP];
+    /// The squared length of `factor · (point - mean)`.
+    fn distance(point: &[f64], mean: &[f64], factor: &[f64]) -> f64 {
+        let centred: Vec<f64> = point.iter().zip(mean).map(|(x, mean)| x - mean).collect();
+        let mut square = 0.0;
+        for r in 0..centred.len() {
+            let mut product = 0.0;
             for j in 0..r + 1 {
-                let entry = factor[r * (r + 1) / 2 + j];
-                for point in 0..GROUP {
-                    product[point] += entry * centred[j * GROUP + point];
-                }
+                product += factor[r * (r + 1) / 2 + j] * centred[j];
             }
-            for point in 0..GROUP {
-                squares[point] += product[point] * product[point];
-            }
+            square += product * product;
         }
-        squares
+        square
     }
 
-    fn log_sum_exp(terms: &[f64], count: usize, stride: usize) -> f64 {
+    fn log_sum_exp(terms: &[f64]) -> f64 {
         let mut top = terms[0];
-        for i in 1..count {
-            if terms[i * stride] > top {
-                top = terms[i * stride];
+        for &term in terms {
+            if term > top {
+                top = term;
             }
         }
-        let mut sum: f64 = 0.0;
-        for i in 0..count {
-            sum += (terms[i * stride] - top).exp();
-        }
-        top + sum.ln()
+        top + terms.iter().map(|term| (term - top).exp()).sum::<f64>().ln()
     }
 }

@@ -2,7 +2,7 @@
 
 use core::cell::Cell;
 
-use super::lanes::{LANES, Lanes};
+use super::lanes::Lanes;
 use crate::scalar::{Mode, Num, Real, constant};
 
 pub trait Window: Copy {
@@ -10,22 +10,22 @@ pub trait Window: Copy {
     fn window(self, start: usize, count: usize) -> Self;
 }
 
-/// Floats to read. A position in a `_lanes` method counts groups of [`LANES`].
+/// Floats to read. A position in a `_lanes` method counts groups of `N`.
 pub trait Source<F: Real, M: Mode>: Window {
     fn load(self, position: usize) -> Num<F, M>;
-    fn load_lanes(self, group: usize) -> Lanes<F, M>;
+    fn load_lanes<const N: usize>(self, group: usize) -> Lanes<F, M, N>;
 }
 
 /// Shadows to add to.
 pub trait Sink<F: Real, M: Mode>: Window {
     fn add(self, position: usize, term: Num<F, M>);
-    fn add_lanes(self, group: usize, terms: Lanes<F, M>);
+    fn add_lanes<const N: usize>(self, group: usize, terms: Lanes<F, M, N>);
 }
 
 /// The workspace's own floats.
 pub trait Store<F: Real, M: Mode>: Source<F, M> {
     fn store(self, position: usize, value: Num<F, M>);
-    fn store_lanes(self, group: usize, values: Lanes<F, M>);
+    fn store_lanes<const N: usize>(self, group: usize, values: Lanes<F, M, N>);
 
     #[inline(always)]
     fn take(self, position: usize) -> Num<F, M> {
@@ -35,9 +35,9 @@ pub trait Store<F: Real, M: Mode>: Source<F, M> {
     }
 
     #[inline(always)]
-    fn take_lanes(self, group: usize) -> Lanes<F, M> {
+    fn take_lanes<const N: usize>(self, group: usize) -> Lanes<F, M, N> {
         let values = self.load_lanes(group);
-        self.store_lanes(group, Lanes::splat(constant(F::ZERO)));
+        self.store_lanes::<N>(group, Lanes::BLANK);
         values
     }
 }
@@ -74,9 +74,8 @@ impl<F: Real, M: Mode> Source<F, M> for &[Cell<Num<F, M>>] {
     }
 
     #[inline(always)]
-    fn load_lanes(self, group: usize) -> Lanes<F, M> {
-        let [a, b, c, d] = &self.as_chunks::<LANES>().0[group];
-        Lanes([a.get(), b.get(), c.get(), d.get()])
+    fn load_lanes<const N: usize>(self, group: usize) -> Lanes<F, M, N> {
+        Lanes::gather(&self.as_chunks().0[group], Cell::get)
     }
 }
 
@@ -87,12 +86,12 @@ impl<F: Real, M: Mode> Store<F, M> for &[Cell<Num<F, M>>] {
     }
 
     #[inline(always)]
-    fn store_lanes(self, group: usize, Lanes(values): Lanes<F, M>) {
-        let [a, b, c, d] = &self.as_chunks::<LANES>().0[group];
-        a.set(values[0]);
-        b.set(values[1]);
-        c.set(values[2]);
-        d.set(values[3]);
+    fn store_lanes<const N: usize>(self, group: usize, Lanes(values): Lanes<F, M, N>) {
+        let (cells, mut lane) = (&self.as_chunks::<N>().0[group], 0);
+        while lane < N {
+            cells[lane].set(values[lane]);
+            lane += 1;
+        }
     }
 }
 
@@ -103,7 +102,7 @@ impl<F: Real, M: Mode> Sink<F, M> for &[Cell<Num<F, M>>] {
     }
 
     #[inline(always)]
-    fn add_lanes(self, group: usize, terms: Lanes<F, M>) {
+    fn add_lanes<const N: usize>(self, group: usize, terms: Lanes<F, M, N>) {
         self.store_lanes(group, self.load_lanes(group) + terms);
     }
 }
@@ -130,9 +129,8 @@ impl<F: Real, M: Mode> Source<F, M> for Borrowed<'_, F> {
     }
 
     #[inline(always)]
-    fn load_lanes(self, group: usize) -> Lanes<F, M> {
-        let [a, b, c, d] = self.0.as_chunks::<LANES>().0[group];
-        Lanes([constant(a), constant(b), constant(c), constant(d)])
+    fn load_lanes<const N: usize>(self, group: usize) -> Lanes<F, M, N> {
+        Lanes::gather(&self.0.as_chunks().0[group], |&float| constant(float))
     }
 }
 
@@ -148,7 +146,7 @@ impl<F: Real, M: Mode> Sink<F, M> for Nowhere {
     fn add(self, _: usize, _: Num<F, M>) {}
 
     #[inline(always)]
-    fn add_lanes(self, _: usize, _: Lanes<F, M>) {}
+    fn add_lanes<const N: usize>(self, _: usize, _: Lanes<F, M, N>) {}
 }
 
 /// It wraps, because an address may be computed ahead of the check that guards its use.

@@ -1,19 +1,43 @@
-//! The arithmetic of sweeps. Lanes are written so that the compiler behind us makes each operation one instruction.
+//! The arithmetic of sweeps. Each operation on lanes is a loop that the compiler behind us turns into a few instructions.
 
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::workspace::Workspace;
-use crate::scalar::{self, Mode, Num, Real};
+use crate::scalar::{self, Mode, Num, Real, constant};
 
-pub const LANES: usize = 4;
+/// The floats of one vector register, for the order of a sum.
+const REGISTER: usize = 4;
+
+const MASK_LANES: usize = 16;
 
 #[derive(Clone, Copy)]
-pub struct Lanes<F, M>(pub [Num<F, M>; LANES]);
+pub struct Lanes<F, M, const N: usize>(pub [Num<F, M>; N]);
 
-impl<F: Real, M: Mode> Lanes<F, M> {
+impl<F: Real, M: Mode, const N: usize> Lanes<F, M, N> {
+    pub const BLANK: Self = Self([constant(F::ZERO); N]);
+
     #[inline(always)]
     pub fn splat(value: Num<F, M>) -> Self {
-        Self([value, value, value, value])
+        Self([value; N])
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn gather<T>(cells: &[T; N], read: impl Fn(&T) -> Num<F, M>) -> Self {
+        let (mut lanes, mut lane) = (Self::BLANK, 0);
+        while lane < N {
+            lanes.0[lane] = read(&cells[lane]);
+            lane += 1;
+        }
+        lanes
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn zip(mut self, other: Self, combine: impl Fn(Num<F, M>, Num<F, M>) -> Num<F, M>) -> Self {
+        let mut lane = 0;
+        while lane < N {
+            self.0[lane] = combine(self.0[lane], other.0[lane]);
+            lane += 1;
+        }
+        self
     }
 
     #[inline(always)]
@@ -23,17 +47,114 @@ impl<F: Real, M: Mode> Lanes<F, M> {
 
     /// Guards are masks, and a product of duals needs four or six of them. One test for all the lanes is cheaper.
     #[inline(always)]
-    fn product(self, Self(b): Self, guarded: impl Fn(Num<F, M>, Num<F, M>) -> Num<F, M>) -> Self {
-        let Self(a) = self;
-        if !M::IS_PLAIN {
-            let quick = uniform_product;
-            let lanes = [quick(a[0], b[0]), quick(a[1], b[1]), quick(a[2], b[2]), quick(a[3], b[3])];
-            if !(M::has_nan(lanes[0] + lanes[2]) | M::has_nan(lanes[1] + lanes[3])) {
-                return Self(lanes);
-            }
-            core::hint::cold_path();
+    fn product(self, other: Self, guarded: impl Fn(Num<F, M>, Num<F, M>) -> Num<F, M>) -> Self {
+        if M::IS_PLAIN {
+            return self.zip(other, guarded);
         }
-        Self([guarded(a[0], b[0]), guarded(a[1], b[1]), guarded(a[2], b[2]), guarded(a[3], b[3])])
+        let lanes = self.zip(other, uniform_product);
+        let [a, b, c, d] = lanes.in_one_register();
+        if M::has_nan(a + c) | M::has_nan(b + d) { self.rarely(other, guarded) } else { lanes }
+    }
+
+    /// `self.times(Self::splat(factor))`. Only a factor that is zero or not finite needs the masks.
+    #[inline(always)]
+    pub fn scaled(self, factor: Num<F, M>) -> Self {
+        match Self::splat(factor) {
+            factors if !M::IS_PLAIN => self.times(factors),
+            factors if factor.is_normal() => self * factors,
+            factors => self.rarely(factors, scalar::times),
+        }
+    }
+
+    /// `self.times(other).total()`. The masks change only a product that has a NaN without them.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Num<F, M> {
+        let total = self.zip(other, M::unguarded_product).total();
+        if M::has_nan(total) { self.rarely(other, scalar::times).total() } else { total }
+    }
+
+    /// `zip`, out of line. Fresh copies keep the operands out of memory on the usual path.
+    #[inline(always)]
+    fn rarely(self, other: Self, combine: impl Fn(Num<F, M>, Num<F, M>) -> Num<F, M>) -> Self {
+        #[cold]
+        #[inline(never)]
+        fn apart<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        let (a, b) = (self.zip(self, |a, _| a), other.zip(other, |b, _| b));
+        apart(move || a.zip(b, combine))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn in_one_register(self) -> [Num<F, M>; REGISTER] {
+        let (registers, _) = self.0.as_chunks::<REGISTER>();
+        let mut sums = Lanes(registers[0]);
+        for &register in &registers[1..] {
+            sums = sums + Lanes(register);
+        }
+        sums.0
+    }
+
+    /// The sum of cotangents.
+    #[inline(always)]
+    pub fn total(self) -> Num<F, M> {
+        // LLVM vectorises what leads to a store, and not what leads to a sum.
+        let [a, b, c, d] = core::hint::black_box(self.in_one_register());
+        (a + c) + (b + d)
+    }
+}
+
+macro_rules! lanewise {
+    ($($Operator:ident $method:ident),*) => {$(
+        impl<F: Real, M: Mode, const N: usize> $Operator for Lanes<F, M, N> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                self.zip(other, $Operator::$method)
+            }
+        }
+    )*};
+}
+lanewise!(Add add, Sub sub, Div div);
+
+impl<F: Real, M: Mode, const N: usize> Mul for Lanes<F, M, N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        self.product(other, Mul::mul)
+    }
+}
+
+impl<F: Real, M: Mode, const N: usize> Neg for Lanes<F, M, N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        self.zip(self, |lane, _| -lane)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Mask(pub [bool; MASK_LANES]);
+
+impl Mask {
+    pub const BLANK: Self = Self::splat(false);
+
+    #[inline(always)]
+    pub const fn splat(truth: bool) -> Self {
+        Self([truth; MASK_LANES])
+    }
+
+    #[inline(always)]
+    pub fn to_word(self) -> u64 {
+        (0..MASK_LANES).fold(0, |word, lane| word | u64::from(self.0[lane]) << lane)
+    }
+
+    #[inline(always)]
+    pub fn from_word(word: u64) -> Self {
+        Self(core::array::from_fn(|lane| word >> lane & 1 == 1))
     }
 }
 
@@ -53,61 +174,4 @@ pub fn times<F: Real, M: Mode>(a: Num<F, M>, b: Num<F, M>) -> Num<F, M> {
     }
     core::hint::cold_path();
     scalar::times(a, b)
-}
-
-macro_rules! lanewise {
-    ($($Operator:ident $method:ident),*) => {$(
-        impl<F: Real, M: Mode> $Operator for Lanes<F, M> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, Self(b): Self) -> Self {
-                let Self(a) = self;
-                Self([a[0].$method(b[0]), a[1].$method(b[1]), a[2].$method(b[2]), a[3].$method(b[3])])
-            }
-        }
-    )*};
-}
-lanewise!(Add add, Sub sub, Div div);
-
-impl<F: Real, M: Mode> Mul for Lanes<F, M> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, other: Self) -> Self {
-        self.product(other, Mul::mul)
-    }
-}
-
-impl<F: Real, M: Mode> Neg for Lanes<F, M> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn neg(self) -> Self {
-        let Self([a, b, c, d]) = self;
-        Self([-a, -b, -c, -d])
-    }
-}
-
-/// Runs a piece of a long sweep, as a function of its own.
-#[inline(never)]
-pub fn apart<M: Mode, R>(workspace: &mut Workspace<M>, piece: impl FnOnce(&mut Workspace<M>) -> R) -> R {
-    piece(workspace)
-}
-
-/// Runs a sweep compiled for the processor's vector unit. Only a closure marked `#[inline(always)]` is compiled twice.
-#[inline(always)]
-pub fn with_vector_unit<M: Mode, R>(workspace: &mut Workspace<M>, sweep: impl FnOnce(&mut Workspace<M>) -> R) -> R {
-    #[cfg(all(target_arch = "x86_64", feature = "std"))]
-    {
-        #[target_feature(enable = "avx2,fma")]
-        fn with_avx2<M: Mode, R>(workspace: &mut Workspace<M>, sweep: impl FnOnce(&mut Workspace<M>) -> R) -> R {
-            sweep(workspace)
-        }
-        if std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("fma") {
-            // SAFETY: the processor has both features that the function is compiled for.
-            return unsafe { with_avx2(workspace, sweep) };
-        }
-    }
-    sweep(workspace)
 }

@@ -3,11 +3,13 @@
 mod arrays;
 pub mod audit;
 mod boundary;
+mod dispatch;
 mod explain;
 mod lanes;
 mod link;
 mod roots;
 mod rules;
+mod stack;
 mod workspace;
 
 #[cfg(feature = "std")]
@@ -34,8 +36,9 @@ pub mod bridge {
 pub mod sweeps {
     pub use super::arrays::{Sink, Source, Store, Window, WordCells, check_index, independent, offset};
     pub use super::boundary::{Call, Crossing, Entry, Exchange, Given, Shape};
+    pub use super::dispatch::{apart, with_vector_unit, with_widest_vector_unit};
     pub use super::explain::{Explanation, explanation};
-    pub use super::lanes::{Lanes, apart, times, with_vector_unit};
+    pub use super::lanes::{Lanes, Mask, times};
     pub use super::link::{Asked, Sweeps, callee};
     pub use super::roots::{Heap, Root};
     pub use super::workspace::Workspace;

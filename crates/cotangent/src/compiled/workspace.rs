@@ -4,9 +4,9 @@
 
 use alloc::vec::Vec;
 use core::cell::Cell;
-use core::ops::Range;
 
 use super::rules::Pending;
+use super::stack::Stack;
 use crate::scalar::{Mode, Num, Real, constant, convert, times};
 
 /// How many cells the iterations of a sum may take before they are reversed. A batch stays in the first-level cache.
@@ -35,13 +35,6 @@ pub struct Words {
     pub tape: Stack<u64>,
 }
 
-/// Cells above the height keep their contents, and are used again.
-pub struct Stack<T: Copy> {
-    cells: Vec<Cell<T>>,
-    height: usize,
-    blank: T,
-}
-
 /// The heights of the three heaps and of the three tapes.
 #[derive(Clone, Copy)]
 pub struct Mark {
@@ -58,79 +51,6 @@ struct Sum {
     /// Whether the shadows hold its cotangents, or those of a sum around it.
     has_shadows: bool,
     is_nested: bool,
-}
-
-impl<T: Copy> Stack<T> {
-    const fn new(blank: T) -> Self {
-        Self { cells: Vec::new(), height: 0, blank }
-    }
-
-    #[inline(always)]
-    pub fn cells(&self) -> &[Cell<T>] {
-        &self.cells
-    }
-
-    #[inline(always)]
-    pub fn height(&self) -> usize {
-        self.height
-    }
-
-    #[inline(always)]
-    pub fn forget(&mut self, height: usize) {
-        self.height = height;
-    }
-
-    #[inline(always)]
-    pub fn reserve(&mut self, count: usize) -> usize {
-        let start = self.height;
-        if count > self.cells.len() - start {
-            self.grow(count);
-        }
-        self.height = start + count;
-        start
-    }
-
-    #[inline(always)]
-    pub fn release(&mut self, count: usize) -> usize {
-        self.height -= count;
-        self.height
-    }
-
-    #[inline]
-    pub fn save<const N: usize>(&mut self, values: [T; N]) {
-        let start = self.reserve(N);
-        *self.cells[start..].first_chunk_mut().expect("the cells were reserved") = values.map(Cell::new);
-    }
-
-    #[inline]
-    pub fn restore<const N: usize>(&mut self) -> [T; N] {
-        let start = self.release(N);
-        self.cells[start..].first_chunk().expect("the cells were saved").each_ref().map(Cell::get)
-    }
-
-    /// Pushes a copy of some cells.
-    fn back_up(&mut self, range: Range<usize>) {
-        let start = self.reserve(range.len());
-        let (below, copy) = self.cells.split_at_mut(start);
-        copy[..range.len()].clone_from_slice(&below[range]);
-    }
-
-    fn put_back(&mut self, range: Range<usize>) {
-        let start = self.release(range.len());
-        let (below, copy) = self.cells.split_at_mut(start);
-        below[range.clone()].clone_from_slice(&copy[..range.len()]);
-    }
-
-    /// Touches little more memory than is asked for; the vector's own doubling keeps that linear.
-    #[cold]
-    #[inline(never)]
-    fn grow(&mut self, count: usize) {
-        const SLACK: usize = 256;
-        let length = self.height.saturating_add(count).saturating_add(SLACK);
-        let grown = self.cells.try_reserve(length - self.cells.len());
-        assert!(grown.is_ok(), "there is no memory for {count} more numbers in a gradient that holds {}", self.height);
-        self.cells.resize(length, Cell::new(self.blank));
-    }
 }
 
 impl<F: Real, M: Mode> Floats<F, M> {
@@ -151,9 +71,10 @@ impl<F: Real, M: Mode> Floats<F, M> {
 
     #[inline]
     pub fn allocate(&mut self, count: usize) -> usize {
-        let start = self.shadows.reserve(count);
-        self.shadows.cells[start..][..count].fill(Cell::new(constant(F::ZERO)));
-        self.values.reserve(count)
+        let start = self.shadows.height;
+        self.shadows.reserve_run(count);
+        self.shadows.cells[start..self.shadows.height].fill(Cell::new(constant(F::ZERO)));
+        self.values.reserve_run(count)
     }
 
     /// The position of a copy of `slice`, which is made once in a gradient.

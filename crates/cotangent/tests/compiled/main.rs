@@ -6,6 +6,7 @@ mod boundary;
 mod constructs;
 mod duals;
 mod explain;
+mod lanes;
 mod linking;
 mod memory;
 mod methods;
