@@ -8,37 +8,34 @@ use crate::simplify::{
     FrozenEscapes, assign_roots, callees_first, clean, hoist, inline, promote, remove_dead_stores, unroll,
 };
 
-/// The optimisations to run. Tests switch them off one by one; the derivative never depends on them.
-#[derive(Clone, Copy, Debug)]
-pub struct Passes {
-    pub inline: bool,
-    pub unroll: bool,
-    pub promote: bool,
-    pub hoist: bool,
-    pub lanes: bool,
-    pub fuse_sums: bool,
-    pub keep_shadows: bool,
-    pub vectorise: bool,
-    pub fuse_products: bool,
-}
-
-impl Passes {
-    pub const ALL: Self = Self::every(true);
-    pub const NONE: Self = Self::every(false);
-
-    const fn every(on: bool) -> Self {
-        Self {
-            inline: on,
-            unroll: on,
-            promote: on,
-            hoist: on,
-            lanes: on,
-            fuse_sums: on,
-            keep_shadows: on,
-            vectorise: on,
-            fuse_products: on,
+macro_rules! passes {
+    ($($pass:ident)*) => {
+        /// The optimisations to run. Tests switch them off one by one; the derivative never depends on them.
+        #[derive(Clone, Copy, Debug)]
+        pub struct Passes {
+            $(pub $pass: bool,)*
         }
-    }
+
+        impl Passes {
+            pub const ALL: Self = Self { $($pass: true,)* };
+            pub const NONE: Self = Self { $($pass: false,)* };
+
+            pub fn each_left_out() -> Vec<Self> {
+                vec![$(Self { $pass: false, ..Self::ALL },)*]
+            }
+        }
+    };
+}
+passes! {
+    inline
+    unroll
+    promote
+    hoist
+    lanes
+    fuse_sums
+    keep_shadows
+    vectorise
+    fuse_products
 }
 
 /// Simplifies each function in place. They stay fit to be inlined, and to be read.

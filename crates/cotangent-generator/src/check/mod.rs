@@ -46,9 +46,8 @@ pub struct Subject {
     /// Runs its argument with the compiled tier off.
     pub without_sweeps: fn(&mut dyn FnMut()),
     pub forward: fn(&Input, Tangent) -> (f64, f64),
-    pub second: SecondOrder,
-    /// The same on the tape.
-    pub second_taped: SecondOrder,
+    /// Directly, and on the tape.
+    pub second: Option<[SecondOrder; 2]>,
     pub take_direct_products: fn() -> bool,
 }
 

@@ -8,7 +8,7 @@ const WAYS: [&str; 3] = ["`hvp!` on the tape", "`hvp!` in the compiled tier", "`
 /// The flat gradient and product from each of the ways.
 pub(super) struct Runs([[Vec<f64>; 2]; 3]);
 
-/// Gives `None` if every way panics, as the plain function did.
+/// Gives `None` if every way panics, as the plain function did, or if the program has no second order.
 pub(super) fn run(
     subject: &Subject,
     at: &Input,
@@ -16,11 +16,12 @@ pub(super) fn run(
     plain: &Result<f64, String>,
     tally: &Tally,
 ) -> Result<Option<Runs>, String> {
-    let taped = || caught(|| (subject.second_taped)(at, direction.clone()));
+    let Some([second, second_taped]) = subject.second else { return Ok(None) };
+    let taped = || caught(|| second_taped(at, direction.clone()));
     let mut tape = Err(String::new());
     (subject.without_sweeps)(&mut || tape = taped());
     let tape = like_plain(WAYS[0], tape, plain)?;
-    let compiled = like_plain(WAYS[1], caught(|| (subject.second)(at, direction.clone())), plain)?;
+    let compiled = like_plain(WAYS[1], caught(|| second(at, direction.clone())), plain)?;
     if !(subject.take_direct_products)() && tally.compiled > 0 {
         return Err("the sweeps did not run on duals: `explain!` says compiled, but `hvp!` used the tape".to_owned());
     }

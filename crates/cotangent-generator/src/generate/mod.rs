@@ -5,6 +5,7 @@
 
 mod expressions;
 mod functions;
+mod lanes;
 mod places;
 mod render;
 mod shrink;
@@ -23,6 +24,8 @@ pub struct Program {
     pub lines: Vec<String>,
     /// Whether the attribute is on the module, or on each function.
     is_one_unit: bool,
+    /// Whether `hvp!` is checked too, which doubles the time to build it.
+    pub has_second_order: bool,
 }
 
 /// The most times that a statement may run, roughly.
@@ -66,7 +69,7 @@ impl Program {
             Generator { rng, widths, types, rules, functions, names: 0, scope, fuel: 0, cost: 0, result };
         let text = generator.program(is_one_unit);
         let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect();
-        Self { lines, is_one_unit }
+        Self { lines, is_one_unit, has_second_order: true }
     }
 }
 

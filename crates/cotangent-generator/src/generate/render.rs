@@ -36,26 +36,31 @@ pub const SUBJECT: cotangent_generator::check::Subject = {
                 &at.z => dz, at.state.clone() => d_state, at.s => ds, &at.y => dy, &at.x => dx
             )
         },
-        second: |at, (dz, d_state, ds, dy, dx)| {
-            let (data, n) = (&at.data[..], at.n);
-            let (value, gradient, product) = cotangent::value_gradient_and_hvp!(
-                |z: &[f32], state: Vec<f64>, s: f64, y: &[f64], x: &[f64]| entry(z, n, data, state, s, y, x),
-                &at.z => dz, at.state.clone() => d_state, at.s => ds, &at.y => dy, &at.x => dx
-            );
-            (value, [gradient, product])
-        },
-        second_taped: |at, (dz, d_state, ds, dy, dx)| {
-            let (data, n) = (&at.data[..], at.n);
-            let (value, gradient, product) = cotangent::value_gradient_and_hvp!(
-                |z: &[f32], state: Vec<f64>, s: f64, y: &[f64], x: &[f64]| 1.0 * entry(z, n, data, state, s, y, x),
-                &at.z => dz, at.state.clone() => d_state, at.s => ds, &at.y => dy, &at.x => dx
-            );
-            (value, [gradient, product])
-        },
+        second: SECOND_ORDER,
         take_direct_products: cotangent::__private::take_direct_products::<1>,
     }
 };
 ";
+
+/// Calls `hvp!` as `reverse` and `taped` call `gradient!`.
+const SECOND_ORDER: &str = "Some([
+    |at, (dz, d_state, ds, dy, dx)| {
+        let (data, n) = (&at.data[..], at.n);
+        let (value, gradient, product) = cotangent::value_gradient_and_hvp!(
+            |z: &[f32], state: Vec<f64>, s: f64, y: &[f64], x: &[f64]| entry(z, n, data, state, s, y, x),
+            &at.z => dz, at.state.clone() => d_state, at.s => ds, &at.y => dy, &at.x => dx
+        );
+        (value, [gradient, product])
+    },
+    |at, (dz, d_state, ds, dy, dx)| {
+        let (data, n) = (&at.data[..], at.n);
+        let (value, gradient, product) = cotangent::value_gradient_and_hvp!(
+            |z: &[f32], state: Vec<f64>, s: f64, y: &[f64], x: &[f64]| 1.0 * entry(z, n, data, state, s, y, x),
+            &at.z => dz, at.state.clone() => d_state, at.s => ds, &at.y => dy, &at.x => dx
+        );
+        (value, [gradient, product])
+    },
+])";
 
 impl Program {
     /// The program as a user would write it.
@@ -72,12 +77,18 @@ impl Program {
         let traced = indent(&traced.replace('`', ""));
         let mut module = format!("#![allow(warnings, clippy::all, unconditional_panic)]\n{}", self.source());
         module += &format!("mod traced {{\n{traced}}}\n");
-        let has_f32 = traced.matches("f32").count() > 1 || traced.contains("z[");
+        let has_f32 = traced.matches("f32").count() > 1
+            || traced
+                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                .filter(|&word| word == "z")
+                .count()
+                > 1;
         if has_f32 {
             module += &format!("mod wide {{\n{}}}\n", traced.replace("f32", "f64"));
         }
         let (wide, z) = if has_f32 { ("wide", "z") } else { ("traced", "&at.z") };
-        module + &SUBJECT.replace("WIDE", wide).replace("NARROW", z).replace("HAS_F32", &has_f32.to_string())
+        let subject = SUBJECT.replace("SECOND_ORDER", if self.has_second_order { SECOND_ORDER } else { "None" });
+        module + &subject.replace("WIDE", wide).replace("NARROW", z).replace("HAS_F32", &has_f32.to_string())
     }
 
     fn text(&self) -> String {

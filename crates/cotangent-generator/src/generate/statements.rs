@@ -1,6 +1,7 @@
 //! Statements. Shrinking removes whole lines, so what ends a loop shares a line with its head.
 
 use super::Generator;
+use super::lanes::LANES;
 use super::places::Access;
 
 const ASSIGNMENTS: &[&str] = &[
@@ -239,7 +240,7 @@ const SUMS: &[&str] = &[
 
 /// How often each table is drawn from.
 const TABLES: &[(usize, &[&str])] =
-    &[(8, ASSIGNMENTS), (3, BUFFERS), (2, REFERENCES), (6, CONTROL), (2, EXITS), (4, SWEEPS), (1, SUMS)];
+    &[(8, ASSIGNMENTS), (3, BUFFERS), (2, REFERENCES), (6, CONTROL), (2, EXITS), (4, SWEEPS), (1, SUMS), (2, LANES)];
 
 impl Generator {
     /// Statements, and then some that keep their variables from being dead.

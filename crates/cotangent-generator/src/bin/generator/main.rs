@@ -18,6 +18,7 @@ Checks random programs against cotangent's tiers and modes, and against finite d
 
     --seed N       the seed of the first program; the others follow it (default 0)
     --count N      how many programs to check (default 100)
+    --second N     check `hvp!` on one program in N, since it doubles the time (default 1)
     --optimised    build them with optimisation
     --shrink       remove statements from each failing program while it fails, and print what is left
     --print        print the programs, and check nothing
@@ -35,6 +36,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     }
     let first: u64 = arguments.opt_value_from_str("--seed")?.unwrap_or(0);
     let count: u64 = arguments.opt_value_from_str("--count")?.unwrap_or(100);
+    let second: u64 = arguments.opt_value_from_str("--second")?.unwrap_or(1);
     let directory: Option<PathBuf> = arguments.opt_value_from_str("--scratch")?;
     let [optimised, shrinks, prints] = ["--optimised", "--shrink", "--print"].map(|flag| arguments.contains(flag));
     if let Some(unknown) = arguments.finish().first() {
@@ -45,17 +47,21 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         seeds.for_each(|seed| println!("// Seed {seed}\n{}", Program::new(seed).source()));
         return Ok(ExitCode::SUCCESS);
     }
-    let failures = check_all(&Scratch::new(directory, optimised)?, seeds, shrinks)?;
+    let failures = check_all(&Scratch::new(directory, optimised)?, seeds, second, shrinks)?;
     Ok(if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// Gives how many programs fail.
-fn check_all(scratch: &Scratch, seeds: Range<u64>, shrinks: bool) -> Result<usize, Box<dyn Error>> {
+fn check_all(scratch: &Scratch, seeds: Range<u64>, second: u64, shrinks: bool) -> Result<usize, Box<dyn Error>> {
     let (mut total, mut failures) = (Tally::default(), 0);
     let mut declines: BTreeMap<String, Vec<u64>> = BTreeMap::new();
     for start in seeds.clone().step_by(BATCH) {
         let batch = (start..seeds.end).take(BATCH);
-        let programs: Vec<Program> = batch.clone().map(Program::new).collect();
+        let mut programs: Vec<Program> = batch.clone().map(Program::new).collect();
+        batch
+            .clone()
+            .zip(&mut programs)
+            .for_each(|(seed, program)| program.has_second_order = seed.is_multiple_of(second));
         for ((seed, program), verdict) in batch.zip(&programs).zip(scratch.check(&programs)?) {
             match verdict {
                 Verdict::Passed { tally, decline } => {
