@@ -122,10 +122,14 @@ fn unspent(request: &Request, item: TokenStream) -> syn::Result<TokenStream> {
         let generated = function::expand(request, &primal)?;
         return Ok(quote!(#item #generated));
     }
-    Derivative::new(request, &function.sig)?;
+    let refusal = match Derivative::new(request, &function.sig).err() {
+        // Only the attribute can take `#[no_derivative]` off a parameter.
+        Some(error) if !crate::syntax::mentions(&function.sig, &|word| word == "no_derivative") => return Err(error),
+        error => error.map(Error::into_compile_error),
+    };
     function.attrs.extend((!is_marked).then(|| parse_quote!(#[::cotangent::differentiable])));
-    function.attrs.push(parse_quote!(#[::cotangent::autodiff(#request)]));
-    Ok(function.into_token_stream())
+    function.attrs.extend(refusal.is_none().then(|| parse_quote!(#[::cotangent::autodiff(#request)])));
+    Ok(quote!(#refusal #function))
 }
 
 /// The functions of one module, impl or trait, as they gain siblings.

@@ -159,7 +159,7 @@ mod kernel {
     /// After two bones of the wrist, each finger has four: one that bends and spreads, two that bend, and a tip.
     fn joint(angles: &[f64], bone: usize) -> [f64; 16] {
         let (bend, spread) = match bone % 4 {
-            _ if bone < 2 || bone > 21 => (0.0, 0.0),
+            _ if !matches!(bone, 2..=21) => (0.0, 0.0),
             2 => (angles[bone - 2], angles[bone - 1]),
             1 => (0.0, 0.0),
             _ => (angles[bone - 1], 0.0),
@@ -186,9 +186,9 @@ mod kernel {
             for axis in 0..3 {
                 let t = &transforms[16 * bone + 4 * axis..];
                 let (a, b, c, d, row) = (t[0], t[1], t[2], t[3], &mut vertices[axis * count..][..count]);
-                for v in 0..count {
+                for (v, entry) in row.iter_mut().enumerate() {
                     let (x, y, z) = (hand.positions[v], hand.positions[count + v], hand.positions[2 * count + v]);
-                    row[v] += (a * x + b * y + c * z + d) * hand.weights[bone * count + v];
+                    *entry += (a * x + b * y + c * z + d) * hand.weights[bone * count + v];
                 }
             }
         }
