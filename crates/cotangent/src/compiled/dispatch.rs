@@ -1,4 +1,6 @@
 //! Where a sweep becomes machine code: apart from its caller, or once for each vector unit.
+//!
+//! A debug build vectorises nothing, so it compiles each sweep once.
 
 use super::workspace::Workspace;
 use crate::scalar::Mode;
@@ -12,7 +14,7 @@ pub fn apart<M: Mode, R>(workspace: &mut Workspace<M>, piece: impl FnOnce(&mut W
 /// Runs a sweep compiled for the processor's vector unit. Only a closure marked `#[inline(always)]` is compiled twice.
 #[inline(always)]
 pub fn with_vector_unit<M: Mode, R>(workspace: &mut Workspace<M>, sweep: impl FnOnce(&mut Workspace<M>) -> R) -> R {
-    #[cfg(all(target_arch = "x86_64", feature = "std"))]
+    #[cfg(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))]
     {
         #[target_feature(enable = "avx2,fma")]
         fn with_avx2<M: Mode, R>(workspace: &mut Workspace<M>, sweep: impl FnOnce(&mut Workspace<M>) -> R) -> R {
@@ -32,7 +34,7 @@ pub fn with_widest_vector_unit<M: Mode, R>(
     workspace: &mut Workspace<M>,
     sweep: impl FnOnce(&mut Workspace<M>) -> R,
 ) -> R {
-    #[cfg(all(target_arch = "x86_64", feature = "std"))]
+    #[cfg(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))]
     {
         #[target_feature(enable = "avx512f,avx512dq,avx512vl")]
         fn with_avx512<M: Mode, R>(workspace: &mut Workspace<M>, sweep: impl FnOnce(&mut Workspace<M>) -> R) -> R {

@@ -49,7 +49,7 @@ impl Scratch {
             "[workspace]\n\
              [package]\nname = \"scratch\"\nedition = \"2024\"\n\
              [dependencies]\ncotangent.path = {cotangent:?}\ncotangent-generator.path = {generator:?}\n\
-             [profile.dev]\ndebug = false\nincremental = false\n\
+             [profile.dev]\ndebug = false\nincremental = false\ndebug-assertions = {checks}\n\
              [profile.dev.build-override]\nopt-level = 2\ndebug-assertions = false\n\
              [profile.dev.package.scratch]\nopt-level = {level}\ndebug-assertions = {checks}\noverflow-checks = {checks}\n",
             checks = !optimised
