@@ -1,11 +1,13 @@
 //! The order of the passes, from lowered functions to finished sweeps.
 
-use crate::ir::{Function, Module, verify};
+use crate::analysis::is_fast_function;
+use crate::ir::{Function, Instruction, Module, Op, verify};
 use crate::lanes::widen_loops;
 use crate::optimise::{cut_into_pieces, fuse_products, keep_shadows, vectorise};
 use crate::reverse::{Sweeps, reverse};
 use crate::simplify::{
-    FrozenEscapes, assign_roots, callees_first, clean, hoist, inline, promote, remove_dead_stores, unroll,
+    FrozenEscapes, assign_roots, callees_first, clean, hoist, inline, narrow_extremes, promote, remove_dead_stores,
+    unroll,
 };
 
 macro_rules! passes {
@@ -32,6 +34,7 @@ passes! {
     promote
     hoist
     lanes
+    narrow_extremes
     fuse_sums
     keep_shadows
     vectorise
@@ -65,6 +68,7 @@ pub fn simplify(module: &mut Module, passes: Passes) {
 /// Gives the sweeps of a simplified function, or the reason why it has none.
 pub fn differentiate(module: &Module, mut function: Function, passes: Passes) -> Result<Sweeps, String> {
     let faulty = |fault: String| format!("the compiler failed its own check, which is a bug in cotangent ({fault})");
+    let has_fast_math = function.body.any(&|each| each.op == Op::Accumulate || is_fast_function(each));
     if passes.hoist {
         hoist(module, &mut function);
         clean(&mut function);
@@ -73,6 +77,9 @@ pub fn differentiate(module: &Module, mut function: Function, passes: Passes) ->
         clean(&mut function);
         remove_dead_stores(module, &mut function);
         hoist(module, &mut function);
+        clean(&mut function);
+    }
+    if passes.narrow_extremes && has_fast_math && narrow_extremes(&mut function) {
         clean(&mut function);
     }
     assign_roots(module, &mut function)
@@ -95,6 +102,9 @@ pub fn differentiate(module: &Module, mut function: Function, passes: Passes) ->
         }
         cut_into_pieces(sweep);
         verify(module, sweep).map_err(faulty)?;
+    }
+    if has_fast_math {
+        sweeps.forward.body.instructions.insert(0, Instruction::new(Op::Workspace("note_fast_math"), &[], &[]));
     }
     Ok(sweeps)
 }

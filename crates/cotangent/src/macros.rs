@@ -4,7 +4,8 @@
 ///
 /// The item itself stays as it is, and plain calls cost what they did. Whatever it passes a float to must be annotated
 /// too, and a type that holds such floats needs [`#[derive(Differentiable)]`](derive@Differentiable).
-/// `#[differentiable(compiled)]` makes it an error for the item to miss the compiled tier.
+/// `#[differentiable(compiled)]` makes it an error for the item to miss the compiled tier. `#[differentiable(fast_math)]`
+/// lets that tier reorder sums and use vector forms of `exp`, `ln`, `tanh`, `sin` and `cos`, which changes the last bits.
 ///
 /// ```
 /// use cotangent::{differentiable, gradient};

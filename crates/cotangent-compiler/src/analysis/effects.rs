@@ -42,6 +42,11 @@ pub fn is_cheap(instruction: &Instruction, values: &Values) -> bool {
     }
 }
 
+/// Whether the instruction is a function of `fast_math`, or a partial of one.
+pub fn is_fast_function(instruction: &Instruction) -> bool {
+    matches!(instruction.op, Op::Method(name) | Op::Partial(name, _) if methods::is_fast(name))
+}
+
 /// Whether the instruction itself may push on the tape or pop from it.
 pub fn uses_tape(instruction: &Instruction) -> bool {
     matches!(instruction.op, Op::Save | Op::Restore | Op::Reserve | Op::Release | Op::Call(..) | Op::Workspace(_))

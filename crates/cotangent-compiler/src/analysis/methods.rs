@@ -4,6 +4,12 @@
 /// Steps: their derivative is zero wherever it exists.
 const FLAT: &[&str] = &["floor", "ceil", "round", "round_ties_even", "trunc", "signum", "div_euclid"];
 
+/// What stands for the methods of these names under `fast_math`. They vectorise, but are too dear to repeat.
+const FAST: &[&str] = &["fast_cos", "fast_exp", "fast_ln", "fast_sin", "fast_tanh"];
+
+/// They take the best so far and a term, in any order of the terms, and have no derivative. See Note [Extremes].
+const SEARCHES: &[&str] = &["fast_max", "fast_min"];
+
 /// A few instructions, and no call into the maths library.
 const CHEAP: &[&str] = &[
     "abs",
@@ -43,16 +49,37 @@ const TOTAL: &[&str] = &[
     "unsigned_abs",
 ];
 
+pub fn fast_name(name: &str) -> Option<&'static str> {
+    FAST.iter().copied().find(|&fast| plain_name(fast) == name)
+}
+
+pub fn plain_name(name: &str) -> &str {
+    name.strip_prefix("fast_").unwrap_or(name)
+}
+
+pub fn is_fast(name: &str) -> bool {
+    plain_name(name) != name
+}
+
+/// Its fast form holds only for small arguments.
+pub fn takes_angle(name: &str) -> bool {
+    matches!(name, "fast_sin" | "fast_cos")
+}
+
+pub fn is_search(name: &str) -> bool {
+    SEARCHES.contains(&name)
+}
+
 pub fn is_flat(name: &str) -> bool {
-    FLAT.contains(&name)
+    FLAT.contains(&name) || is_search(name)
 }
 
 pub fn is_cheap(name: &str) -> bool {
-    CHEAP.contains(&name) || name.starts_with("is_")
+    CHEAP.contains(&name) || is_search(name) || name.starts_with("is_")
 }
 
 pub fn has_cheap_partials(name: &str) -> bool {
-    CHEAP.contains(&name) || CHEAP_PARTIALS.contains(&name)
+    CHEAP.contains(&name) || CHEAP_PARTIALS.contains(&plain_name(name))
 }
 
 pub fn may_panic(name: &str, on_floats: bool) -> bool {
@@ -64,7 +91,7 @@ pub fn may_panic(name: &str, on_floats: bool) -> bool {
 }
 
 pub fn partials_read_operand(name: &str, position: usize) -> bool {
-    match name {
+    match plain_name(name) {
         "exp" | "exp2" | "sqrt" | "recip" | "cbrt" | "tan" => false,
         "midpoint" | "fract" | "next_up" | "next_down" | "to_degrees" | "to_radians" => false,
         "div" => position == 1,
@@ -76,6 +103,6 @@ pub fn partials_read_operand(name: &str, position: usize) -> bool {
 pub fn partial_reads_result(name: &str, position: usize) -> bool {
     match name {
         "div" | "rem" | "rem_euclid" => position == 1,
-        _ => ["exp", "exp2", "sqrt", "recip", "cbrt", "tan", "hypot", "powf", "tanh"].contains(&name),
+        _ => ["exp", "exp2", "sqrt", "recip", "cbrt", "tan", "hypot", "powf", "tanh"].contains(&plain_name(name)),
     }
 }

@@ -9,6 +9,6 @@ mod sums;
 
 pub use activity::Activity;
 pub use aliases::{Aliases, Class, Touch};
-pub use effects::{Effect, effect, is_cheap, uses_tape};
+pub use effects::{Effect, effect, is_cheap, is_fast_function, uses_tape};
 pub use outline::{Outline, Place};
 pub use sums::accumulator;

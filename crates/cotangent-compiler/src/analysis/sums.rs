@@ -68,7 +68,8 @@ impl Totals<'_> {
                     && carried.iter().all(|carried| self.join(carried.parameter, carried.next, carried.result))
             }
             (Op::Select, _) => self.join(operands[1], operands[2], results[0]),
-            (Op::Binary(Binary::Add), [true, false] | [false, true]) | (Op::Binary(Binary::Sub), [true, false]) => {
+            (Op::Binary(Binary::Add) | Op::Accumulate, [true, false] | [false, true])
+            | (Op::Binary(Binary::Sub), [true, false]) => {
                 self.running.insert(results[0]);
                 true
             }

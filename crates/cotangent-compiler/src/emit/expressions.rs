@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::windows::Windows;
-use crate::analysis::{Effect, effect};
+use crate::analysis::{Effect, effect, methods};
 use crate::ir::{Binary, Block, Constant, Function, Instruction, Op, Type, Value, Values, Width};
 
 /// An expression longer than this gets a name.
@@ -88,6 +88,7 @@ pub fn is_loop_over_lanes(Instruction { op, operands, results, .. }: &Instructio
     let has_operator = match op {
         Op::Binary(op) => matches!(op, Binary::Add | Binary::Sub | Binary::Mul | Binary::Div),
         Op::Select => values.ty(operands[0]) == Type::Bool,
+        Op::Method(name) | Op::Partial(name, _) => methods::takes_angle(name),
         _ => matches!(op, Op::Constant(_) | Op::Negate | Op::Times | Op::Accumulate),
     };
     op.is_lanewise() && !has_operator && values.ty(results[0]).lanes() > 1
@@ -164,6 +165,16 @@ impl Writer<'_, '_> {
             Op::Wrapping(Binary::Add) => format!("{a}.wrapping_add({})", list(1)),
             Op::Wrapping(Binary::Sub) => format!("{a}.wrapping_sub({})", list(1)),
             Op::Wrapping(_) => format!("{a}.wrapping_mul({})", list(1)),
+            Op::Method(name) | Op::Partial(name, _) if methods::takes_angle(name) => {
+                let plain = methods::plain_name(name);
+                let [small, any] = match op {
+                    Op::Method(_) => [format!("fast::{plain}(x)"), format!("x.{plain}()")],
+                    _ => [name, plain].map(|row| format!("partials::{row}(x, x)[0]")),
+                };
+                let function = if ty.lanes() > 1 { "Lanes" } else { "fast" };
+                format!("{function}::by_angle({}, #[inline(always)] |x| {small}, |x| {any})", self.text(operands[0]))
+            }
+            Op::Method(name) if methods::is_fast(name) => format!("fast::{}({})", methods::plain_name(name), list(0)),
             Op::Method(name) => format!("{a}.{name}({})", list(1)),
             Op::Partial(name, position) => format!("partials::{name}({})[{position}]", list(0)),
             Op::Times if ty.lanes() > 1 => format!("{a}.times({b})"),

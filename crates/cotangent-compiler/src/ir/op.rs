@@ -23,10 +23,12 @@ pub enum Op {
     /// `condition, a, b -> a or b`
     Select,
     /// `receiver, arguments.. -> value`: the method of this name of a float or an integer, such as `powi`,
-    /// `is_nan` or `wrapping_mul`. Arguments and result are scalars.
+    /// `is_nan` or `wrapping_mul`. Arguments and result are scalars. For `fast_exp` and its kin, see Note [Fast math].
     Method(&'static str),
     /// `a -> a`, with no derivative. On a pointer to floats, that holds for everything that is loaded through it.
     Stop,
+    /// `a, b -> a + b`, in a sum whose order is free: one of cotangents, or one under `fast_math`.
+    Accumulate,
 
     /// `count -> pointer` to new cells, whose contents are unspecified.
     Allocate,
@@ -58,8 +60,6 @@ pub enum Op {
     Partial(&'static str, usize),
     /// `a, b -> a * b`, where a zero absorbs an infinite or NaN factor.
     Times,
-    /// `a, b -> a + b`, for cotangents, which may be summed in any order.
-    Accumulate,
     /// `pointer -> cotangent`
     LoadShadow,
     /// `pointer -> cotangent`: reads a shadow and clears it.
@@ -84,7 +84,7 @@ pub enum Op {
     Apart,
     /// `scalar -> lanes`, all equal.
     Splat,
-    /// `lanes -> float`: the sum of cotangents.
+    /// `lanes -> float`: their sum, in any order.
     Total,
     /// `lanes, float -> lanes`: [`Op::Times`] by a float.
     Scale,

@@ -1,7 +1,7 @@
 //! Whether lanes pay. The unit is one scalar operation, with its share of the reverse sweep.
 
 use super::plan::{Form, Plan};
-use crate::analysis::{Effect, Outline, effect, is_cheap};
+use crate::analysis::{Effect, Outline, effect, is_cheap, is_fast_function};
 use crate::ir::{Binary, Block, Constant, Instruction, Op, Value, Values, WIDE_LANES};
 
 /// What a loop of unknown length is taken to run.
@@ -11,6 +11,7 @@ const TRIPS: f64 = 12.0;
 const VECTOR: f64 = 4.0;
 
 const DIVISION: f64 = 4.0;
+const FAST_FUNCTION: f64 = 8.0;
 const LIBRARY_CALL: f64 = 16.0;
 
 /// For a value on its way into a serial run, or out of one.
@@ -70,6 +71,7 @@ impl Costs<'_> {
             _ if !is_on_floats => 0.0,
             Op::Binary(Binary::Div) | Op::Method("sqrt" | "recip") => DIVISION,
             _ if is_cheap(instruction, self.values) => 1.0,
+            _ if is_fast_function(instruction) => FAST_FUNCTION,
             _ => LIBRARY_CALL,
         }
     }
@@ -90,6 +92,7 @@ impl Costs<'_> {
             Form::Uniform if instruction.op == Op::Load => 1.0 / VECTOR,
             Form::Uniform => self.scalar(instruction) / WIDE_LANES as f64,
             Form::Masked => inner() + instruction.results.len() as f64 / VECTOR,
+            Form::Wide if is_fast_function(instruction) => FAST_FUNCTION / VECTOR,
             Form::Wide if effect(instruction, self.values) == Effect::None && !is_cheap(instruction, self.values) => {
                 self.scalar(instruction)
             }

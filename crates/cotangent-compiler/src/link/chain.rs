@@ -3,7 +3,10 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{FnArg, Item, LitInt, Path, ReturnType, Signature, Type, braced, bracketed, parenthesized, parse_quote};
+use syn::{
+    FnArg, Item, ItemFn, ItemImpl, ItemTrait, LitBool, LitInt, Path, ReturnType, Signature, Type, braced, bracketed,
+    parenthesized, parse_quote,
+};
 
 use super::candidates::candidates;
 use super::{bridge, handles, rules, writing};
@@ -31,12 +34,13 @@ pub fn start(members: &[Member]) -> TokenStream {
     let mut rewriter = Rewriter::new(members[0].key);
     let askers: Vec<Ident> = callees.iter().take(MOST_CALLEES).map(|callee: &Path| rewriter.ask(callee)).collect();
     let members = members.iter().map(|Member { item, key, options, left_plain, .. }| {
+        let fast_math = options.is_some_and(|options| options.fast_math);
         let options = match options.map(|options| options.compiled) {
             None => format_ident!("no_derivative"),
             Some(None) => format_ident!("any"),
             Some(Some(span)) => Ident::new("compiled", span),
         };
-        quote!(#key #options [#(#left_plain)*] { #item })
+        quote!(#key #options #fast_math [#(#left_plain)*] { #item })
     });
     rewriter.anonymous(quote!(#private::ask_signatures! { [#(#askers)*] [] { #(#members)* } }))
 }
@@ -60,7 +64,18 @@ pub fn link(input: TokenStream) -> TokenStream {
 }
 
 fn unit_of(members: &[Member]) -> Unit {
-    Unit::new(&members.iter().map(rules::without_ruled_bodies).collect::<Vec<_>>())
+    let item = |member: &Member| {
+        let mut item = rules::without_ruled_bodies(member);
+        if let Item::Fn(ItemFn { attrs, .. })
+        | Item::Impl(ItemImpl { attrs, .. })
+        | Item::Trait(ItemTrait { attrs, .. }) = &mut item
+            && member.options.is_some_and(|options| options.fast_math)
+        {
+            attrs.push(parse_quote!(#[differentiable(fast_math)]));
+        }
+        item
+    };
+    Unit::new(&members.iter().map(item).collect::<Vec<_>>())
 }
 
 fn each<T>(input: ParseStream, parse: fn(ParseStream) -> syn::Result<T>) -> syn::Result<Vec<T>> {
@@ -79,13 +94,14 @@ fn answer(input: ParseStream) -> syn::Result<Answer> {
 fn member(input: ParseStream) -> syn::Result<Member> {
     let (key, options) = (Key(input.parse::<LitInt>()?.base10_parse()?), input.parse::<Ident>()?);
     let compiled: Option<Span> = (options == "compiled").then(|| options.span());
+    let fast_math = input.parse::<LitBool>()?.value;
     let (left_plain, item);
     bracketed!(left_plain in input);
     braced!(item in input);
     Ok(Member {
         item: Item::parse(&item)?,
         key,
-        options: (options != "no_derivative").then_some(Options { compiled }),
+        options: (options != "no_derivative").then_some(Options { compiled, fast_math }),
         is_marked: false,
         left_plain: each(&left_plain, Ident::parse)?,
     })

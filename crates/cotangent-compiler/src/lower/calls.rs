@@ -162,7 +162,8 @@ impl Lowering<'_, '_> {
     }
 
     fn in_new_frame(&mut self, instance: &Rc<Instance>, locals: Locals, lower: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        self.frames.push(Frame { instance: instance.clone(), locals, targets: HashMap::new() });
+        let is_fast_math = self.is_fast_math_in(instance);
+        self.frames.push(Frame { instance: instance.clone(), locals, targets: HashMap::new(), is_fast_math });
         let value = self.in_frame(self.frames.len() - 1, lower);
         self.frames.pop();
         value

@@ -51,6 +51,7 @@ pub(super) struct Frame {
     pub instance: Rc<Instance>,
     pub locals: Locals,
     pub targets: HashMap<Label, Target>,
+    pub is_fast_math: bool,
 }
 
 pub(super) type Locals = HashMap<LocalId, Binding>;
@@ -83,7 +84,12 @@ pub(super) fn lower(shared: &mut Shared, instance: &Rc<Instance>) -> Sure<Draft>
             slots: Slots::default(),
             variables: Vec::new(),
             control: Control::default(),
-            frames: vec![Frame { instance: instance.clone(), locals: HashMap::new(), targets: HashMap::new() }],
+            frames: vec![Frame {
+                instance: instance.clone(),
+                locals: HashMap::new(),
+                targets: HashMap::new(),
+                is_fast_math: types.unit[instance.function].is_fast_math,
+            }],
             current: 0,
             constants: HashMap::new(),
             aliases: BTreeMap::new(),

@@ -4,6 +4,7 @@
 
 mod calls;
 mod expr;
+mod fast;
 mod flow;
 mod function;
 mod instances;

@@ -113,7 +113,7 @@ impl Lowering<'_, '_> {
 
     pub(super) fn binary(&mut self, op: Binary, a: Leaf, b: Leaf) -> Leaf {
         let ty = self.leaf_type(a);
-        fold(op, a, b, ty).unwrap_or_else(|| self.emit(Op::Binary(op), &[a, b], ty))
+        fold(op, a, b, ty).or_else(|| self.fast_sum(op, a, b)).unwrap_or_else(|| self.emit(Op::Binary(op), &[a, b], ty))
     }
 
     pub(super) fn wrapping(&mut self, op: Binary, a: Leaf, b: Leaf) -> Leaf {
@@ -184,7 +184,7 @@ impl Lowering<'_, '_> {
             ("div_ceil", Some(a @ 0..), Some(b @ 1..)) => exactly(Some((a + b - 1) / b), ty),
             _ => None,
         };
-        folded.unwrap_or_else(|| self.emit(Op::Method(name), operands, ty))
+        folded.unwrap_or_else(|| self.emit(Op::Method(self.method_name(name)), operands, ty))
     }
 
     /// How many integers lie from `start` up to `end`.

@@ -1,21 +1,26 @@
 //! Runs [`LANES`] iterations of a flat loop at once.
 //!
-//! A loop qualifies if it is cheap arithmetic over consecutive floats, and carries nothing but sums of cotangents. Those
-//! may be summed in any order, which the compiler behind us cannot know; a sum of the function's own keeps its order.
+//! A loop qualifies if it is cheap arithmetic and fast functions over consecutive floats, and carries only what may be
+//! collected in any order, which the compiler behind us cannot know: sums of cotangents, and sums and searches under
+//! `fast_math`. Any other sum of the function's own keeps its order.
 //! Where cells that are written might overlap others, a test at run time leaves all the work to the scalar loop that
 //! otherwise finishes the last few iterations.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::mem;
 
-use crate::analysis::{Effect, Outline, effect, is_cheap};
+use crate::analysis::{Effect, Outline, effect, is_cheap, is_fast_function, methods};
 use crate::ir::{
-    Bank, Binary, Block, Builder, Direction, Function, Instruction, LANES, Op, Space, Substitution, Type, Value, Values,
+    Bank, Binary, Block, Builder, Carried, Direction, Function, Instruction, LANES, Op, Space, Substitution, Type,
+    Value, Values,
 };
 
 /// Larger bodies run out of registers, and cost users' build time twice over.
 const LARGEST_BODY: usize = 120;
+
+/// The same for a body with a fast function, which gains far more than its spills cost.
+const LARGEST_FAST_BODY: usize = 360;
 
 /// More tests for overlap would cost a short loop more than it gains.
 const MOST_TESTS: usize = 12;
@@ -59,6 +64,7 @@ struct Plan {
     starts: HashMap<Value, Value>,
     /// The pairs of starts whose runs must be the same or disjoint.
     tests: Vec<[Value; 2]>,
+    reductions: Vec<Op>,
 }
 
 /// One use of a run of cells.
@@ -73,9 +79,11 @@ impl Plan {
         let (Op::For(_), [body]) = (&looping.op, &looping.blocks[..]) else { return None };
         let has_lanes =
             looping.any(&|each| each.operands.iter().chain(&each.results).any(|&value| values.ty(value).lanes() > 1));
-        if has_lanes || body.instructions.len() > LARGEST_BODY || !carries_only_cotangents(looping) {
+        let largest = if looping.any(&is_fast_function) { LARGEST_FAST_BODY } else { LARGEST_BODY };
+        if has_lanes || body.instructions.len() > largest {
             return None;
         }
+        let reductions = reductions(looping)?;
         let (index, inside) = (body.parameters[0], body.defined());
         let mut starts = HashMap::new();
         let mut runs = Vec::new();
@@ -90,6 +98,7 @@ impl Plan {
                     runs.push(Run { start, in_shadows: !matches!(op, Op::Load | Op::Store), op: op.clone() });
                 }
                 _ if operands.iter().any(|operand| starts.contains_key(operand)) => return None,
+                _ if is_fast_function(instruction) => {}
                 _ if effect(instruction, values) == Effect::None && is_cheap(instruction, values) => {}
                 _ => return None,
             }
@@ -101,7 +110,7 @@ impl Plan {
         }
         tests.sort();
         tests.dedup();
-        (!runs.is_empty() && tests.len() <= MOST_TESTS).then_some(Self { starts, tests })
+        (!runs.is_empty() && tests.len() <= MOST_TESTS).then_some(Self { starts, tests, reductions })
     }
 
     /// Appends the vector loop, and turns `looping` into the loop over the rest.
@@ -115,16 +124,19 @@ impl Plan {
         }
         builder.values.suggest_name(groups, "groups");
 
-        let zeros: Vec<Value> = body.yields.iter().map(|&sum| builder.zero(builder.ty(sum).in_lanes(LANES))).collect();
+        let begin = |(op, &initial): (&Op, &Value)| match builder.ty(initial).in_lanes(LANES) {
+            ty if *op == Op::Accumulate => builder.zero(ty),
+            ty => builder.value(Op::Splat, &[initial], ty),
+        };
+        let initial: Vec<Value> = self.reductions.iter().zip(&looping.operands[1..]).map(begin).collect();
         let parameters: Vec<Value> =
-            [zero].iter().chain(&zeros).map(|&value| builder.values.fresh(builder.ty(value))).collect();
+            [zero].iter().chain(&initial).map(|&value| builder.values.fresh(builder.ty(value))).collect();
         builder.values.suggest_name(parameters[0], "group");
         let wide =
             builder.block(parameters.clone(), |builder| Widener::new(builder).body(&body, &parameters, &self.starts));
-        let sums = builder.repeat(Direction::Ascending, groups, &zeros, wide);
-        for (initial, sums) in looping.operands[1..].iter_mut().zip(sums) {
-            let total = builder.value(Op::Total, &[sums], builder.ty(*initial));
-            *initial = builder.value(Op::Accumulate, &[*initial, total], builder.ty(total));
+        let collected = builder.repeat(Direction::Ascending, groups, &initial, wide);
+        for ((so_far, op), lanes) in looping.operands[1..].iter_mut().zip(&self.reductions).zip(collected) {
+            *so_far = reduce(builder, op, *so_far, lanes);
         }
 
         let done = builder.wrapping(Binary::Mul, groups, lanes);
@@ -160,15 +172,35 @@ impl Run {
     }
 }
 
-fn carries_only_cotangents(looping: &Instruction) -> bool {
+/// The operation by which each carried value takes in its terms, if their order is free and nothing else reads it.
+fn reductions(looping: &Instruction) -> Option<Vec<Op>> {
     let body = &looping.blocks[0];
-    let mut uses: HashMap<Value, usize> = HashMap::new();
-    body.uses(&mut |value| *uses.entry(value).or_default() += 1);
-    looping.carried().iter().all(|carried| {
-        let adds = |each: &Instruction| {
-            each.op == Op::Accumulate && each.results == [carried.next] && each.operands.contains(&carried.parameter)
-        };
-        body.instructions.iter().any(adds) && uses[&carried.parameter] == 1 && uses[&carried.next] == 1
+    let reduction = |carried: Carried| {
+        let (mut running, mut steps) = (HashSet::from([carried.parameter]), HashSet::new());
+        for Instruction { op, operands, results, .. } in &body.instructions {
+            let are_running: Vec<bool> = operands.iter().map(|operand| running.contains(operand)).collect();
+            match (op, &are_running[..]) {
+                _ if !are_running.contains(&true) => continue,
+                (Op::Accumulate, [true, false] | [false, true]) => _ = steps.insert(op),
+                (Op::Method(name), [true, false]) if methods::is_search(name) => _ = steps.insert(op),
+                (Op::Select, [false, true, true]) => {}
+                _ => return None,
+            }
+            running.insert(results[0]);
+        }
+        let yielded = body.yields.iter().filter(|value| running.contains(value));
+        steps.iter().next().filter(|_| steps.len() == 1 && yielded.eq([&carried.next])).map(|&op| op.clone())
+    };
+    looping.carried().into_iter().map(reduction).collect()
+}
+
+/// Takes what the lanes of a reduction have collected into its value so far.
+fn reduce(builder: &mut Builder, op: &Op, so_far: Value, lanes: Value) -> Value {
+    let ty = builder.ty(so_far);
+    let parts = if *op == Op::Accumulate { vec![Op::Total] } else { (0..LANES).map(Op::Lane).collect() };
+    parts.into_iter().fold(so_far, |so_far, part| {
+        let part = builder.value(part, &[lanes], ty);
+        builder.value(op.clone(), &[so_far, part], ty)
     })
 }
 
@@ -214,7 +246,7 @@ impl<'b> Widener<'b> {
         {
             let copy = self.shared.copy(instruction, &mut self.builder.values);
             self.builder.push(copy);
-        } else if is_memory || is_arithmetic {
+        } else if is_memory || is_arithmetic || is_fast_function(instruction) {
             let operands: Vec<Value> = operands.iter().map(|&operand| self.vector(operand)).collect();
             let wide: Vec<Value> = results.iter().map(|&result| self.builder.values.like(result)).collect();
             for (&result, &wide) in results.iter().zip(&wide) {

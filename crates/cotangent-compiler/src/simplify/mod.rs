@@ -2,6 +2,7 @@
 
 mod constants;
 mod dead;
+mod extremes;
 mod fold;
 mod hoist;
 mod inline;
@@ -10,6 +11,7 @@ mod roots;
 mod stores;
 mod unroll;
 
+pub use extremes::narrow_extremes;
 pub use hoist::hoist;
 pub use inline::{callees_first, inline};
 pub use promote::promote;

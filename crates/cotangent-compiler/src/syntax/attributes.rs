@@ -7,13 +7,15 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Expr, Meta, Path, Token, parse_quote};
 
 const UNKNOWN_OPTION: &str =
-    "unknown option; `#[differentiable]` takes `compiled`, `derivative`, `pullback` and `pushforward`";
+    "unknown option; `#[differentiable]` takes `compiled`, `fast_math`, `derivative`, `pullback` and `pushforward`";
 
 /// What stands in the parentheses of `#[differentiable(..)]`, apart from a [`Rule`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Where the user demanded the compiled tier.
     pub compiled: Option<Span>,
+    /// Whether sweeps may change the last bits of the value. See Note [Fast math].
+    pub fast_math: bool,
 }
 
 /// What replaces a function's body in a derivative.
@@ -57,6 +59,10 @@ impl Options {
                     options.compiled = Some(option.path.span());
                     return Ok(());
                 }
+                "fast_math" => {
+                    options.fast_math = true;
+                    return Ok(());
+                }
                 "derivative" => (&mut derivative, "an expression, as in `derivative = 2.0 * x`"),
                 "pullback" => (&mut pullback, "a function's name, as in `pullback = f_pullback`"),
                 "pushforward" => (&mut pushforward, "a function's name, as in `pushforward = f_pushforward`"),
@@ -88,7 +94,7 @@ impl Options {
 
     /// An item's own options over those of the module or impl around it.
     pub fn within(self, outer: Options) -> Self {
-        Options { compiled: self.compiled.or(outer.compiled) }
+        Options { compiled: self.compiled.or(outer.compiled), fast_math: self.fast_math || outer.fast_math }
     }
 }
 

@@ -50,6 +50,11 @@ pub(crate) fn is_no_derivative(attributes: &[Attribute]) -> bool {
     attributes.iter().any(|attribute| last_name(attribute.path()) == "no_derivative")
 }
 
+pub(super) fn asks_for_fast_math(attributes: &[Attribute]) -> bool {
+    let ours = attributes.iter().filter(|attribute| last_name(attribute.path()) == "differentiable");
+    ours.filter_map(listed).flatten().any(|option| option == "fast_math")
+}
+
 pub(super) fn derived(attributes: &[Attribute]) -> Vec<String> {
     attributes.iter().filter(|attribute| attribute.path().is_ident("derive")).filter_map(listed).flatten().collect()
 }

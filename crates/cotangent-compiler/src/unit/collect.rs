@@ -5,7 +5,7 @@ use std::rc::Rc;
 use syn::visit::Visit;
 use syn::{Attribute, ImplItem, Item, TraitItem, UseTree, parse_quote};
 
-use super::attributes::{Search, derived, unsure_of};
+use super::attributes::{Search, asks_for_fast_math, derived, unsure_of};
 use super::names::segments;
 use super::{
     Adt, AdtId, Alias, AliasId, Decline, Function, FunctionId, Impl, ImplId, Meaning, Namespace, Owner, Scope, ScopeId,
@@ -41,6 +41,7 @@ impl Unit {
     }
 
     fn item(&mut self, item: &Item, scope: ScopeId) {
+        let first = self.functions.len();
         match item {
             Item::Fn(item) => self.free(Source::function(&item.attrs, &item.sig, Some(&item.block)), scope),
             Item::Const(item) => {
@@ -84,6 +85,9 @@ impl Unit {
             }
             _ => {}
         }
+        if let Item::Impl(syn::ItemImpl { attrs, .. }) | Item::Trait(syn::ItemTrait { attrs, .. }) = item {
+            self.spread_fast_math(attrs, first);
+        }
     }
 
     /// A name with two definitions has them under `cfg`.
@@ -110,12 +114,28 @@ impl Unit {
             search.0 = Some(Decline::new(signature.ident.span(), "it is marked `#[no_derivative]`"));
         }
         let (id, body) = (FunctionId(self.functions.len()), body.map(Rc::new));
-        let (attributes, doubt) = (attributes.to_vec(), search.0);
-        self.functions.push(Function { signature, attributes, body: body.clone(), owner, scope, is_constant, doubt });
+        self.functions.push(Function {
+            signature,
+            attributes: attributes.to_vec(),
+            body: body.clone(),
+            owner,
+            scope,
+            is_constant,
+            is_fast_math: false,
+            doubt: search.0,
+        });
         if let Some(body) = body.filter(|_| scope != ScopeId::LIBRARY) {
             Nested { unit: self, scope }.visit_block(&body);
         }
+        self.spread_fast_math(attributes, id.0);
         id
+    }
+
+    /// The option on an item covers all the functions in it, which are those from `first` on.
+    fn spread_fast_math(&mut self, attributes: &[Attribute], first: usize) {
+        if asks_for_fast_math(attributes) {
+            self.functions[first..].iter_mut().for_each(|function| function.is_fast_math = !function.is_constant);
+        }
     }
 
     fn adt(

@@ -110,6 +110,7 @@ pub(crate) struct Function {
     pub owner: Owner,
     pub scope: ScopeId,
     pub is_constant: bool,
+    pub is_fast_math: bool,
     pub doubt: Option<Decline>,
 }
 

@@ -1,6 +1,7 @@
 //! The passes after lowering, each as IR in and text out.
 
 mod emit;
+mod fast_math;
 mod lanes;
 mod optimise;
 mod parse;

@@ -105,6 +105,7 @@ impl<'t> Parser<'_, 't> {
             Op::Cast,
             Op::Select,
             Op::Stop,
+            Op::Accumulate,
             Op::Allocate,
             Op::Offset,
             Op::Load,

@@ -75,7 +75,7 @@ impl<F: Real, M: Mode, const N: usize> Lanes<F, M, N> {
 
     /// `zip`, out of line. Fresh copies keep the operands out of memory on the usual path.
     #[inline(always)]
-    fn rarely(self, other: Self, combine: impl Fn(Num<F, M>, Num<F, M>) -> Num<F, M>) -> Self {
+    pub(super) fn rarely(self, other: Self, combine: impl Fn(Num<F, M>, Num<F, M>) -> Num<F, M>) -> Self {
         #[cold]
         #[inline(never)]
         fn apart<R>(work: impl FnOnce() -> R) -> R {

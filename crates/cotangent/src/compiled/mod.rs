@@ -5,6 +5,7 @@ pub mod audit;
 mod boundary;
 mod dispatch;
 mod explain;
+mod fast;
 mod lanes;
 mod link;
 mod roots;
@@ -16,6 +17,8 @@ mod workspace;
 pub use boundary::without_sweeps;
 pub use boundary::{take_direct_products, take_direct_run};
 pub use explain::{Explanation, Tier};
+#[cfg(feature = "std")]
+pub(crate) use fast::take_fast_math_run;
 
 /// What the code around sweeps needs: twins, call macros and the derive.
 pub mod bridge {
@@ -43,5 +46,5 @@ pub mod sweeps {
     pub use super::roots::{Heap, Root};
     pub use super::workspace::Workspace;
     pub use crate::general::Registered;
-    pub use crate::scalar::{Mode, Num, constant, convert, partials, value};
+    pub use crate::scalar::{Mode, Num, constant, convert, fast, partials, value};
 }

@@ -1,5 +1,6 @@
 //! The number that stands for a float in generated code, and the one table of derivatives.
 
+pub mod fast;
 mod methods;
 mod mode;
 mod operators;

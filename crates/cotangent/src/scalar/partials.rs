@@ -6,8 +6,9 @@
 //! A partial may be infinite or NaN at a singular point. Callers multiply by it with [`times`], so that a zero absorbs it.
 
 use core::f64::consts::{LN_2, LOG2_E, LOG10_E, PI};
+use core::hint::select_unpredictable;
 
-use super::{Mode, Num, Real, constant, times};
+use super::{Mode, Num, Real, constant, fast, times};
 
 #[inline(always)]
 fn number<F: Real, M: Mode>(value: f64) -> Num<F, M> {
@@ -117,6 +118,17 @@ table! {
     asinh(x; _y) = [x.hypot(number(1.0)).recip()];
     acosh(x; _y) = [((x - F::ONE).sqrt() * (x + F::ONE).sqrt()).recip()];
     atanh(x; _y) = [((-x + F::ONE) * (x + F::ONE)).recip()];
+
+    fast_exp(_x; y) = exp(y, y);
+    fast_ln(x; _y) = ln(x, x);
+    fast_sin(x; _y) = [fast::cos(x)];
+    fast_cos(x; _y) = [-fast::sin(x)];
+    /// As for `tanh`, but both forms are computed, so that it vectorises.
+    fast_tanh(x; y) = {
+        let decay = fast::exp(x.abs() * F::narrow(-2.0));
+        let far = decay * F::narrow(4.0) / ((decay + F::ONE) * (decay + F::ONE));
+        [select_unpredictable(x.value.abs() > F::ONE, far, -y * y + F::ONE)]
+    };
 }
 
 /// A constant exponent leaves only multiplications. The zeroth power is flat even at 0.
