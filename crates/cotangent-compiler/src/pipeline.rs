@@ -3,7 +3,7 @@
 use crate::analysis::is_fast_function;
 use crate::ir::{Function, Instruction, Module, Op, verify};
 use crate::lanes::widen_loops;
-use crate::optimise::{cut_into_pieces, fuse_products, keep_shadows, vectorise};
+use crate::optimise::{cut_into_pieces, fuse, fuse_products, is_formula, keep_shadows, vectorise};
 use crate::reverse::{Sweeps, reverse};
 use crate::simplify::{
     FrozenEscapes, assign_roots, callees_first, clean, hoist, inline, narrow_extremes, promote, remove_dead_stores,
@@ -107,4 +107,12 @@ pub fn differentiate(module: &Module, mut function: Function, passes: Passes) ->
         sweeps.forward.body.instructions.insert(0, Instruction::new(Op::Workspace("note_fast_math"), &[], &[]));
     }
     Ok(sweeps)
+}
+
+/// Both sweeps of a simplified function as one, if it needs no workspace.
+pub fn fused(module: &Module, function: &Function) -> Option<Function> {
+    let mut fused = fuse(is_formula(function).then(|| reverse(module, function.clone(), false))?);
+    verify(module, &fused).ok()?;
+    clean(&mut fused);
+    Some(fused)
 }

@@ -43,7 +43,7 @@ pub fn jvp(call: &Call) -> TokenStream {
         Some(quote_spanned!(input.span=> #companion.flatten(#direction, &mut __seeds);))
     };
     let seeds = invocation.inputs.iter().filter_map(seed).collect();
-    invocation.with_inputs(push(call, &invocation, &seeds))
+    invocation.unless_fused(push(call, &invocation, &seeds))
 }
 
 /// The closure that `derivative!` and `pushforward!` return takes its captures as the user's would.
@@ -67,7 +67,7 @@ pub fn derivative(call: &Call) -> TokenStream {
     let (primal, seed) =
         (invocation.inputs[0].primal(), located(quote!(#private::seed_variable), invocation.inputs[0].span));
     let pushed = push(call, &invocation, &quote!(#seed(#primal, &mut __seeds);));
-    invocation.with_inputs(quote!({ #pushed }.1))
+    invocation.unless_fused(quote!({ #pushed }.1))
 }
 
 /// The value comes from one pass, and each call of the differential is another, from a copy of the arguments.

@@ -2,6 +2,7 @@
 
 mod check;
 mod forward;
+mod fused;
 mod invocation;
 mod jacobian;
 mod model;

@@ -72,8 +72,15 @@ impl Invocation<'_> {
         }
     }
 
-    /// Reads the gradient by `input` into `destination`.
-    pub fn overwrite(&self, input: &Input, destination: &Ident) -> TokenStream {
+    /// Reads the gradient by `input` from `__stream`, into its destination if it has one.
+    pub fn gradient_by(&self, input: &Input) -> TokenStream {
+        match &input.companion {
+            Some(destination) => self.overwrite(input, destination),
+            None => self.tangent_of(input.primal()),
+        }
+    }
+
+    fn overwrite(&self, input: &Input, destination: &Ident) -> TokenStream {
         let (private, companion) = (private(), input.with_companion());
         let overwrite = |plain| quote_spanned!(input.span=> #companion.overwrite(#plain, &mut __stream));
         let Some(outer) = self.outer() else { return overwrite(quote!(#destination)) };

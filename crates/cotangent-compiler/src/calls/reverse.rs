@@ -20,7 +20,7 @@ fn record(invocation: &Invocation) -> TokenStream {
     }
 }
 
-fn result(kind: Kind) -> TokenStream {
+pub(super) fn result(kind: Kind) -> TokenStream {
     match kind {
         Kind::Gradient => quote!(__gradients),
         Kind::ValueAndGradient => quote!((__value, __gradients)),
@@ -60,17 +60,14 @@ pub(super) fn seeded(invocation: &Invocation, mode: &TokenStream, success: Token
 pub fn gradient(call: &Call) -> TokenStream {
     let invocation = Invocation::new(call);
     let record = record(&invocation);
-    let read = |input: &Input| match &input.companion {
-        Some(destination) => invocation.overwrite(input, destination),
-        None => invocation.tangent_of(input.primal()),
-    };
+    let read = |input: &Input| invocation.gradient_by(input);
     let gradients: Vec<_> = invocation.inputs.iter().filter(|input| input.is_active).map(read).collect();
     let gradients = one_or_tuple(&gradients);
     let (stream, result) = (invocation.stream(), result(call.kind));
     let outcome = outcome(call, &invocation, quote!(let mut __stream = #stream; let __gradients = #gradients;));
     let taped = quote!(#record #outcome);
     if invocation.outer().is_some() {
-        return invocation.with_inputs(taped);
+        return invocation.unless_fused(taped);
     }
     let name = |position: usize| format_ident!("__gradient{position}");
     let active = (0..invocation.inputs.len()).filter(|&position| invocation.inputs[position].is_active);
@@ -81,7 +78,7 @@ pub fn gradient(call: &Call) -> TokenStream {
     };
     let direct =
         direct_gradient(&call.function, &invocation.inputs, bind, quote!(let __gradients = #gathered; #result), true);
-    invocation.with_inputs(match direct {
+    invocation.unless_fused(match direct {
         Some(direct) => quote!(if let ::core::option::Option::Some(__result) = #direct { __result } else { #taped }),
         None => taped,
     })

@@ -29,9 +29,18 @@ impl<'m> Emitter<'m> {
     /// One sweep of the module's function at `index`.
     pub fn sweep(&mut self, index: usize, sweep: Sweep, function: &Function) -> String {
         let name = sweep_name(self.module, index, sweep);
+        self.writer(function).function(&name, sweep)
+    }
+
+    /// A function that needs no workspace, to be inlined.
+    pub fn formula(&mut self, name: &str, function: &Function) -> String {
+        self.writer(function).formula(name)
+    }
+
+    fn writer<'w>(&'w mut self, function: &'w Function) -> Writer<'w, 'm> {
         let windows = Windows::new(function);
         let inlined = expressions::inlined(function, &windows);
-        let writer = Writer {
+        Writer {
             emitter: self,
             function,
             windows,
@@ -40,8 +49,7 @@ impl<'m> Emitter<'m> {
             names: 0,
             depth: 0,
             text: String::new(),
-        };
-        writer.function(&name, sweep)
+        }
     }
 }
 
@@ -132,6 +140,18 @@ impl Writer<'_, '_> {
         head.parameters.iter().for_each(|(name, ty)| self.line(&format!("{name}: {ty},")));
         self.depth -= 1;
         self.open(&if body.yields.is_empty() { ") {".to_owned() } else { format!(") -> {} {{", head.result) });
+        self.dispatched(body);
+        self.close("}");
+        self.text
+    }
+
+    fn formula(mut self, name: &str) -> String {
+        let Function { body, values, .. } = self.function;
+        let declare = |&value: &Value| format!("{}: {},", self.name(value), type_name(values.ty(value)));
+        let parameters: String = body.parameters.iter().map(declare).collect();
+        let result = tuple(values.types(&body.yields).into_iter().map(type_name));
+        self.line("#[cfg_attr(not(debug_assertions), inline(always))]");
+        self.open(&format!("fn {name}<M: Mode>({parameters}) -> {result} {{"));
         self.dispatched(body);
         self.close("}");
         self.text

@@ -9,7 +9,7 @@ use syn::{
 };
 
 use super::candidates::candidates;
-use super::{bridge, handles, rules, writing};
+use super::{bridge, fused, handles, rules, writing};
 use crate::syntax::names::FLOATS;
 use crate::syntax::{Key, Options, mentions, private};
 use crate::twin::{Member, Rewriter, is_nameable};
@@ -128,7 +128,9 @@ pub fn function_arms(signature: &Signature, key: Key) -> TokenStream {
         }
         let arguments =
             (0..signature.inputs.len()).map(|position| format_ident!("argument{position}")).collect::<Vec<_>>();
+        let fused = fused::takes_scalars(signature).then(|| fused::arm(signature, float, &handle, &check));
         quote! {
+            #fused
             (direct else $otherwise:tt $step:ident [$($function:tt)*] (#($#arguments:expr,)*) $($rest:tt)*) => {{
                 #check
                 #bridge::$step(#handle, ::core::marker::PhantomData::<::core::primitive::#float>, (#($#arguments,)*), $($rest)*)

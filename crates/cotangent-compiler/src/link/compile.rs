@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::fused;
 use crate::emit::Emitter;
 use crate::ir::{Callee, Module, Op, Sweep, Type};
-use crate::pipeline::{Passes, differentiate, simplify};
+use crate::pipeline::{self, Passes, differentiate, simplify};
 
 pub struct Compilation {
     /// As it was lowered, with all its calls.
@@ -12,6 +13,8 @@ pub struct Compilation {
     pub simplified: Module,
     /// The text of both sweeps, or the reason why there is none, by function.
     pub sweeps: BTreeMap<usize, Result<String, String>>,
+    /// The methods of `Fused`, for the roots that have them.
+    pub fused: BTreeMap<usize, String>,
     pub externals: Vec<(String, Type)>,
 }
 
@@ -29,7 +32,12 @@ impl Compilation {
             (index, text)
         };
         let sweeps = locals(&reachable(&simplified, roots)).map(write).collect();
-        Self { externals: emitter.externals, lowered, simplified, sweeps }
+        let fuse = |&index: &usize| {
+            let function = Some(&simplified.functions[index]).filter(|function| fused::is_worth_fusing(function))?;
+            Some((index, fused::methods(&mut emitter, function, &pipeline::fused(&simplified, function)?)))
+        };
+        let fused = roots.iter().filter_map(fuse).collect();
+        Self { externals: emitter.externals, fused, lowered, simplified, sweeps }
     }
 
     /// The sweeps of a function and of all that it calls, unless one of them has none.

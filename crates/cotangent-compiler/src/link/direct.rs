@@ -7,11 +7,11 @@ use syn::{Expr, ExprClosure, Pat, Path, Stmt};
 use super::bridge;
 use crate::calls::{Function, Input};
 use crate::syntax::names::{FLOATS, is_capitalised};
-use crate::syntax::{Key, mentions, private};
+use crate::syntax::{Key, mentions};
 use crate::twin::Rewriter;
 
 /// An argument of the compiled function.
-enum Source<'c> {
+pub(super) enum Source<'c> {
     /// The call macro's argument at this position.
     Input(usize),
     Captured(&'c Expr),
@@ -55,16 +55,10 @@ fn direct(
     last: impl FnOnce(&[usize]) -> TokenStream,
     writing: Option<Writing>,
 ) -> Option<TokenStream> {
-    let (private, bridge) = (private(), bridge());
-    let (path, sources) = match function {
-        Function::Path(path) => (free_function(path)?, (0..inputs.len()).map(Source::Input).collect()),
-        Function::Closure(closure) => only_call(closure)?,
-    };
-    let literal = |position: usize| format_ident!("__literal{position}");
-    let (mut literals, mut typing, mut offers, mut order) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (position, source) in sources.iter().enumerate() {
-        let name = literal(position);
-        typing.push(if let Source::Literal(_) = source { quote!(#name) } else { quote!(#private::bridge::absent()) });
+    let (bridge, (path, sources)) = (bridge(), only_callee(function, inputs.len())?);
+    let (typing, constants) = typed_literals(path, &sources);
+    let (mut offers, mut order) = (Vec::new(), Vec::new());
+    for (source, constant) in sources.iter().zip(constants) {
         offers.push(match *source {
             Source::Input(at) if inputs[at].is_active => {
                 let primal = inputs[at].primal();
@@ -75,17 +69,11 @@ fn direct(
                 let primal = inputs[at].primal();
                 quote!(#bridge::Offer(#primal).offer_constant())
             }
-            Source::Captured(place) => quote!(#bridge::Offer(&#place).offer_constant()),
-            Source::Literal(value) => {
-                literals.push(quote!(let #name = #value;));
-                quote!(#bridge::Offer(&#name).offer_constant())
-            }
+            _ => quote!(#bridge::Offer(#constant).offer_constant()),
         });
     }
     let mut rewriter = Rewriter::new(Key::of(&format_ident!("direct")));
     let (answer, last) = (rewriter.ask(path), last(&order));
-    // A call that never runs gives each literal the type of its parameter.
-    let typing = (!literals.is_empty()).then(|| quote!(#(#literals)* let _ = || #path(#(#typing),*);));
     let none = quote!(::core::option::Option::None);
     let otherwise = writing.map_or(none.clone(), |(read, result)| {
         let steps = sources.iter().zip(&offers).map(|(source, offer)| match *source {
@@ -100,6 +88,33 @@ fn direct(
     };
     let block = rewriter.close_scope(Default::default(), quote!(use #bridge::probes::*;), question);
     Some(quote!({ #block }))
+}
+
+/// The one function that is called, and where its arguments come from, in a call macro that has `count` of its own.
+pub(super) fn only_callee(function: &Function, count: usize) -> Option<(&Path, Vec<Source<'_>>)> {
+    match function {
+        Function::Path(path) => Some((free_function(path)?, (0..count).map(Source::Input).collect())),
+        Function::Closure(closure) => only_call(closure),
+    }
+}
+
+/// Statements that bind the literals, and a reference to each source that is not an input.
+pub(super) fn typed_literals(path: &Path, sources: &[Source]) -> (Option<TokenStream>, Vec<TokenStream>) {
+    let (bridge, mut literals, mut typing, mut references) = (bridge(), Vec::new(), Vec::new(), Vec::new());
+    for (position, source) in sources.iter().enumerate() {
+        let name = format_ident!("__literal{position}");
+        typing.push(if let Source::Literal(_) = source { quote!(#name) } else { quote!(#bridge::absent()) });
+        references.push(match source {
+            Source::Input(_) => quote!(),
+            Source::Captured(place) => quote!(&#place),
+            Source::Literal(value) => {
+                literals.push(quote!(let #name = #value;));
+                quote!(&#name)
+            }
+        });
+    }
+    // A call that never runs gives each literal the type of its parameter.
+    ((!literals.is_empty()).then(|| quote!(#(#literals)* let _ = || #path(#(#typing),*);)), references)
 }
 
 fn free_function(path: &syn::ExprPath) -> Option<&Path> {
@@ -147,7 +162,7 @@ fn bare(expr: &Expr) -> &Expr {
     }
 }
 
-fn behind_reference(expr: &Expr) -> &Expr {
+pub(super) fn behind_reference(expr: &Expr) -> &Expr {
     match bare(expr) {
         Expr::Reference(reference) if reference.mutability.is_none() => bare(&reference.expr),
         other => other,

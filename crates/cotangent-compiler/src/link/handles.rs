@@ -9,6 +9,7 @@ use super::chain::Answer;
 use super::compile::{Compilation, reachable};
 use super::entry::entry;
 use super::explain::explanation_name;
+use super::fused;
 use super::shapes::Shape;
 use super::writing::{Writes, unique_parameters};
 use crate::emit::{Head, method_name, sweep_name};
@@ -141,6 +142,7 @@ impl Handle<'_> {
         };
         let entry =
             self.entry().unwrap_or_else(|| format!("impl<A, M: Mode> Entry<A, M> for {name} {{ type Roots = (); }}"));
+        let fused = fused::entry(name, self.fused());
         format!(
             "#[derive(Clone, Copy)]
             pub struct {name};
@@ -152,7 +154,8 @@ impl Handle<'_> {
                 pub const fn explain(self) -> Explanation {{ explanation({function:?}, self.reason(), {texts:?}) }}
                 {}
             }}
-            {entry}",
+            {entry}
+            {fused}",
             seen_from_outside.map(|signature| self.sweeps_for_other_units(signature)).unwrap_or_default(),
         )
     }
@@ -169,6 +172,12 @@ impl Handle<'_> {
             reason += &format!("if !callee::<{key}, _>().is_ready(&mut Asked::nobody()) {{ return Some({blame:?}); }}");
         }
         (readiness, reason + "None")
+    }
+
+    fn fused(&self) -> Option<(usize, &String)> {
+        let (compiled, _) = self.outcome.as_ref().ok().filter(|_| fused::takes_scalars(self.candidate.signature))?;
+        let scalars = self.compilation.simplified.functions[compiled.index].body.parameters.len();
+        Some((scalars, self.compilation.fused.get(&compiled.index)?))
     }
 
     fn entry(&self) -> Option<String> {

@@ -13,6 +13,7 @@ mod derive;
 mod direct;
 mod entry;
 mod explain;
+mod fused;
 mod handles;
 mod join;
 mod rules;
@@ -24,6 +25,7 @@ pub use chain::{function_arms, link, start};
 pub use derive::{boundary_impls, paired_impl};
 pub use direct::{direct_gradient, direct_products};
 pub use explain::explain;
+pub use fused::Fusible;
 pub use join::join;
 
 use proc_macro2::TokenStream;

@@ -11,6 +11,7 @@ use super::scope::Binding;
 use super::setters::may_set_param;
 use super::types::last_name;
 use crate::syntax::names::{OPEN_RESULTS, text};
+use crate::syntax::private;
 
 /// Whether the type of `expr` may come only from a later use.
 pub fn is_open(expr: &Expr) -> bool {
@@ -159,7 +160,8 @@ impl Rewriter {
         let mut twin = closure.clone();
         self.closure(&mut twin, Binding::Twin);
         let (parameters, output, body) = (twin.inputs.iter(), &twin.output, &twin.body);
-        quote!((|| #output { #(let #parameters = #arguments;)* #body })())
+        let private = private();
+        quote!(#private::inlined(#[inline(always)] || #output { #(let #parameters = #arguments;)* #body })())
     }
 }
 

@@ -38,6 +38,11 @@ impl Surroundings {
         self.levels.last().map(|level| &level.mode)
     }
 
+    /// Whether the call's function mentions a variable of this name from one of the twins.
+    pub fn has_variable(&self, name: &Ident) -> bool {
+        self.levels.iter().any(|level| level.variables.contains(&text(name)))
+    }
+
     /// Statements that fail to compile if a twin is around the call and has not said so.
     pub fn check(&self) -> Option<TokenStream> {
         let private = private();

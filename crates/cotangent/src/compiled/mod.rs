@@ -26,19 +26,22 @@ pub mod bridge {
         Argument, Fields, Given, Intake, Join, Offer, Outlet, Returned, Shape, Wanted, gradient, products,
     };
     pub use super::boundary::{Cursor, Paired, Pairing, Sweeping, Transfer};
+    pub use super::boundary::{Moving, Operand, Sought, fused_gradient, fused_jvp};
     pub use super::link::{absent, callee, constant_as};
     pub use super::rules::{Passage, reverse_block, reverse_operation};
 
     /// The fall-backs for types that cannot cross, without their names.
     pub mod probes {
-        pub use super::super::boundary::{Refusing as _, Unjoinable as _, Unpaired as _, Unreadable as _};
+        pub use super::super::boundary::{
+            Refusing as _, Unjoinable as _, Unpaired as _, Unreadable as _, Unshaped as _,
+        };
     }
 }
 
 /// All that is in scope in a module of sweeps.
 pub mod sweeps {
     pub use super::arrays::{Sink, Source, Store, Window, WordCells, check_index, independent, offset};
-    pub use super::boundary::{Call, Crossing, Entry, Exchange, Given, Shape};
+    pub use super::boundary::{Call, Crossing, Entry, Exchange, Fused, Given, Shape};
     pub use super::dispatch::{apart, with_vector_unit, with_widest_vector_unit};
     pub use super::explain::{Explanation, explanation};
     pub use super::lanes::{Lanes, Mask, times};

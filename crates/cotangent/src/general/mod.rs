@@ -2,6 +2,7 @@
 
 mod cast;
 mod companion;
+mod formula;
 mod forward;
 mod gradient;
 mod input;
@@ -23,6 +24,8 @@ mod warm;
 
 pub use cast::*;
 pub use companion::*;
+pub use formula::{Formula, Results, inlined};
+pub(crate) use formula::{MOST_LANES, Sparse, apply_formula, unguarded};
 pub use forward::*;
 pub use gradient::*;
 pub use input::*;

@@ -2,9 +2,11 @@
 
 use core::any::Any;
 
+use super::formula::{Formula, MOST_LANES, Results, unguarded};
 use super::tape::{Slot, record};
 use crate::rules::{self, Block, Flat};
 use crate::scalar::{Mode, Num, Operation, Real, constant, convert};
+use crate::tangent::unrolled;
 
 /// Reverse mode over `M`.
 #[derive(Clone, Copy)]
@@ -28,6 +30,25 @@ impl<M: Mode> Rev<M> {
     #[inline(always)]
     pub fn slot<F: Real>(x: Num<F, Self>) -> Slot {
         x.derivative.slot
+    }
+
+    /// Records a number with these slopes by `operands`. Constants among those take no room.
+    #[inline(always)]
+    fn combination<const N: usize>(operands: &[Num<f64, Self>; N], slopes: [Option<f64>; N]) -> Slot {
+        let (mut slot, mut scale) = (Slot::NONE, 1.0);
+        unrolled::<N>(
+            #[inline(always)]
+            |k| match (Self::slot(operands[k]), slopes[k]) {
+                (operand, Some(slope)) if !operand.is_none() => {
+                    (slot, scale) = match slot.is_none() {
+                        true => (operand, slope),
+                        false => (record::<M>([slot, operand], [constant(scale), constant(slope)]), 1.0),
+                    };
+                }
+                _ => {}
+            },
+        );
+        if scale == 1.0 { slot } else { record::<M>([slot, Slot::NONE], [constant(scale), constant(0.0)]) }
     }
 }
 
@@ -88,6 +109,23 @@ impl<M: Mode> Mode for Rev<M> {
             slot = record::<M>([slot, slots[k]], [constant(1.0), partials[k]]);
         }
         Self::taped(result, slot)
+    }
+
+    #[inline(always)]
+    fn apply_unguarded<const N: usize, const K: usize>(
+        formula: impl Formula<N, K>,
+        inputs: [Num<f64, Self>; N],
+    ) -> Option<Results<Self, K>> {
+        if const { !M::IS_PLAIN || N > MOST_LANES } {
+            return None;
+        }
+        unguarded(
+            formula,
+            inputs,
+            |input, lane| (input == lane).then_some(1.0),
+            #[inline(always)]
+            |value, slopes| Self::taped(constant(value), Self::combination(&inputs, slopes)),
+        )
     }
 
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {

@@ -3,7 +3,9 @@
 use core::any::Any;
 
 use super::{Num, Real, constant, convert, is_zero, times};
+use crate::general::{Formula, MOST_LANES, Results, unguarded};
 use crate::rules::{self, Block, Flat};
+use crate::tangent::unrolled_array;
 
 /// A function of `N` floats with its partial derivatives. The partials are generic code too, which gives every order.
 pub trait Operation<const N: usize>: Copy {
@@ -63,6 +65,15 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
 
     fn apply<F: Real, const N: usize>(operation: impl Operation<N>, operands: [Num<F, Self>; N]) -> Num<F, Self>;
 
+    /// The results of a formula, if this mode has a quick way to them and it meets no NaN. See Note [Formulas].
+    #[inline(always)]
+    fn apply_unguarded<const N: usize, const K: usize>(
+        _: impl Formula<N, K>,
+        _: [Num<f64, Self>; N],
+    ) -> Option<Results<Self, K>> {
+        None
+    }
+
     /// Applies an opaque function of flat numbers. Gives its plain output, and the numbers in that. See Note [Blocks].
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>);
 }
@@ -95,6 +106,14 @@ impl Mode for Plain {
     #[inline(always)]
     fn apply<F: Real, const N: usize>(operation: impl Operation<N>, operands: [Num<F, Self>; N]) -> Num<F, Self> {
         constant(operation.value(operands))
+    }
+
+    #[inline(always)]
+    fn apply_unguarded<const N: usize, const K: usize>(
+        formula: impl Formula<N, K>,
+        inputs: [Num<f64, Self>; N],
+    ) -> Option<Results<Self, K>> {
+        unguarded(formula, inputs, |_, _| None, |value, []| constant(value))
     }
 
     fn apply_block<B: Block>(block: B, _: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
@@ -211,6 +230,20 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
         } else {
             Self::apply_narrow(operation, operands)
         }
+    }
+
+    #[inline(always)]
+    fn apply_unguarded<const N: usize, const K: usize>(
+        formula: impl Formula<N, K>,
+        inputs: [Num<f64, Self>; N],
+    ) -> Option<Results<Self, K>> {
+        if const { !M::IS_PLAIN || LANES > MOST_LANES } {
+            return None;
+        }
+        let tangent = |input: usize, lane: usize| Some(inputs[input].derivative.tangents[lane].value);
+        unguarded(formula, inputs, tangent, |value, slopes: [_; LANES]| {
+            Self::dual(constant(value), unrolled_array(|lane| constant(slopes[lane].unwrap_or(0.0))))
+        })
     }
 
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {

@@ -22,7 +22,7 @@ pub(crate) use mover::overwrite;
 pub use mover::{Constructed, DebugReason, Mover, Refusal, Replace, refused_by};
 pub(crate) use shape::fitting;
 pub use shape::{Fits, ShapeError};
-pub(crate) use small::Addresses;
+pub(crate) use small::{Addresses, array_of, unrolled, unrolled_array};
 pub use small::{Memo, Queue};
 pub use twins::{
     AlreadyImported, Factor, Imported, NotImported, Numbers, Provided, TwinTangent, TwinValue, TwinVector, Wide,

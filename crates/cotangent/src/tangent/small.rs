@@ -10,9 +10,9 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::array;
 
-/// Visits each index of a `[T; N]`, with no loop if that is small. A loop would keep the visitor's queues in memory.
+/// Visits each index below `N`, with no loop up to 24.
 #[inline(always)]
-pub(crate) fn each_index<T, const N: usize>(mut visit: impl FnMut(usize)) {
+pub(crate) fn unrolled<const N: usize>(mut visit: impl FnMut(usize)) {
     macro_rules! unrolled {
         ($($index:literal)*) => {$(
             if const { $index < N } {
@@ -20,8 +20,35 @@ pub(crate) fn each_index<T, const N: usize>(mut visit: impl FnMut(usize)) {
             }
         )*};
     }
+    unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23);
+    if const { N > 24 } {
+        (24..N).for_each(visit);
+    }
+}
+
+/// `array::from_fn`, likewise. Even `map` would be a loop.
+#[inline(always)]
+pub(crate) fn unrolled_array<T: Copy, const N: usize>(mut item: impl FnMut(usize) -> T) -> [T; N] {
+    if const { N == 0 } {
+        return array::from_fn(item);
+    }
+    let mut items = [item(0); N];
+    unrolled::<N>(
+        #[inline(always)]
+        |index| {
+            if index > 0 {
+                items[index] = item(index);
+            }
+        },
+    );
+    items
+}
+
+/// Visits each index of a `[T; N]`, with no loop if that is small. A loop would keep the visitor's queues in memory.
+#[inline(always)]
+pub(crate) fn each_index<T, const N: usize>(visit: impl FnMut(usize)) {
     if const { is_small::<T, N>() } {
-        unrolled!(0 1 2 3 4 5 6 7);
+        unrolled::<N>(visit);
     } else {
         (0..N).for_each(visit);
     }

@@ -7,24 +7,28 @@
 mod argument;
 mod direct;
 mod exchange;
+mod fused;
 mod given;
 mod join;
 #[cfg(feature = "std")]
 mod node;
 mod paired;
 mod products;
+mod scalars;
 mod shape;
 mod sweeping;
 
 pub use argument::{Argument, Fields, Returned};
 pub use direct::{gradient, take_direct_run};
 pub use exchange::{Exchange, Intake, Outlet, Record};
+pub use fused::{Fused, fused_gradient, fused_jvp};
 pub use given::{Given, Offer, Refusing, Unreadable, Wanted};
 pub use join::{Join, Unjoinable};
 #[cfg(feature = "std")]
 pub use node::without_sweeps;
 pub use paired::{Paired, Pairing, Unpaired};
 pub use products::{products, take_direct_products};
+pub use scalars::{Moving, Operand, Sought, Unshaped};
 pub use shape::Shape;
 pub use sweeping::{Cursor, Sweeping, Transfer};
 
