@@ -4,3 +4,4 @@
 mod captures;
 mod levels;
 mod steps;
+mod together;
