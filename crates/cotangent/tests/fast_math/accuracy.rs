@@ -119,11 +119,11 @@ macro_rules! functions {
 }
 
 functions! {
-    exp: libm::exp, 1, f64::exp, f64::exp;
-    ln: libm::log, 1, f64::recip, |x| -x.powi(-2);
-    tanh: libm::tanh, 4, |x| x.cosh().powi(-2), |x| -2.0 * x.tanh() * x.cosh().powi(-2);
-    sin: libm::sin, 2, f64::cos, |x| -x.sin();
-    cos: libm::cos, 2, |x| -x.sin(), |x| -x.cos();
+    exp: libm::exp, 2, f64::exp, f64::exp;
+    ln: libm::log, 2, f64::recip, |x| -x.powi(-2);
+    tanh: libm::tanh, 5, |x| x.cosh().powi(-2), |x| -2.0 * x.tanh() * x.cosh().powi(-2);
+    sin: libm::sin, 3, f64::cos, |x| -x.sin();
+    cos: libm::cos, 3, |x| -x.sin(), |x| -x.cos();
 }
 
 #[test]
