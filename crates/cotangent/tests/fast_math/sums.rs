@@ -87,3 +87,14 @@ fn the_checker_allows_another_value_and_no_other_slope() {
     check_derivatives!(|x: &[f64]| total(x, 0.0), &x[..]).unwrap();
     check_derivatives!(|x: &[f64]| total(x, 0.1), &x[..]).unwrap_err();
 }
+
+#[test]
+fn the_checker_allows_a_fast_function_whose_result_cancels() {
+    #[differentiable(compiled, fast_math)]
+    fn rest(x: f64) -> f64 {
+        x.tanh() - x
+    }
+    let mut points = (1..100).map(|step| 1e-3 + 1e-5 * f64::from(step));
+    let x = points.find(|&x| value_and_gradient!(rest, x).0 != rest(x)).unwrap();
+    check_derivatives!(rest, x).unwrap();
+}
