@@ -27,7 +27,7 @@ pub fn evaluate(request: &Request) -> Outcome {
     }
 }
 
-#[differentiable(compiled)]
+#[differentiable(compiled, fast_math)]
 fn log_sum_exp(x: &[f64]) -> f64 {
     let mut top = x[0];
     for &term in x {

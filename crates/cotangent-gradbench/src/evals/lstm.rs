@@ -43,7 +43,7 @@ pub fn evaluate(request: &Request) -> Outcome {
     }
 }
 
-#[differentiable(compiled)]
+#[differentiable(compiled, fast_math)]
 mod kernel {
     pub fn loss(main: &[f64], extra: &[f64], initial: &[f64], sequence: &[f64]) -> f64 {
         let width = extra.len() / 3;
