@@ -8,7 +8,7 @@ use syn::{Expr, ExprCall, ExprMethodCall, ExprPath};
 
 use super::Rewriter;
 use super::blocks::is_open_call;
-use super::constants::{Root, base, parent, takes_twin, variable};
+use super::constants::{Quiet, Root, base, parent, takes_twin, variable};
 use super::paths::{Named, turbofish};
 use super::scope::Binding;
 use super::setters;
@@ -81,11 +81,11 @@ impl Rewriter {
 
     fn function_call(&mut self, callee: &ExprPath, call: &ExprCall, is_used: bool) -> Expr {
         let may_be_active = !call.args.iter().all(|argument| self.is_inert(argument));
-        let forms = |argument: &Expr| match self.root(argument) {
-            Some(_) if may_be_active => self.rooted_forms(argument, true),
+        let forms = |(position, argument): (usize, &Expr)| match self.root(argument) {
+            Some(_) if may_be_active => self.rooted_forms(argument, Some(self.sway(call, position))),
             _ => self.forms(argument),
         };
-        let arguments: Vec<_> = call.args.iter().map(forms).collect();
+        let arguments: Vec<_> = call.args.iter().enumerate().map(forms).collect();
         let twin = self.twin_arguments(&callee.path);
         if let Some(name) = twin.get_ident().filter(|_| self.captures.is_some() && arguments.is_empty()) {
             return self.isolated_call(name);
@@ -120,7 +120,7 @@ impl Rewriter {
         };
         if self.root(place).is_some() {
             if !is_lent {
-                return self.rooted_forms(argument, false);
+                return self.rooted_forms(argument, None);
             }
             let mut plain = place.clone();
             self.written(&mut plain);
@@ -160,16 +160,45 @@ impl Rewriter {
     /// A constant or a capture, passed by value. A float adapts to its callee. A reference does not, and only its callee
     /// tells the two apart.
     ///
-    /// `beside_twins`, even a callee without a twin may want a number, since one type parameter can stand for both.
-    fn rooted_forms(&mut self, place: &Expr, beside_twins: bool) -> TokenStream {
+    /// Beside other twins it has a `sway`, since even a callee without a twin may want a number. See Note [Leaning].
+    fn rooted_forms(&mut self, place: &Expr, sway: Option<TokenStream>) -> TokenStream {
         let (mut twin, mut plain) = (place.clone(), place.clone());
         self.written(&mut plain);
         self.value(&mut twin);
-        if !beside_twins {
-            return quote!([rooted #twin, #plain]);
+        let Some(sway) = sway else { return quote!([rooted #twin, #plain]) };
+        let (private, mode) = (private(), &self.mode);
+        quote!([rooted #twin, match #private::Lift((#plain).__reborrow()).float() {
+            __constant => {
+                let __leaning = __constant.leaning::<#mode, _>(#sway);
+                __constant.settle(&__leaning)
+            }
+        }])
+    }
+
+    /// Whether an argument that rustc checks after the one at `position` may hold a number. It checks closures last.
+    fn sway(&self, call: &ExprCall, position: usize) -> TokenStream {
+        let private = private();
+        let is_later = |&(at, argument): &(usize, &Expr)| at > position || matches!(argument, Expr::Closure(_));
+        let later = call.args.iter().enumerate().filter(is_later);
+        later.fold(quote!(#private::Unswayed), |so_far, (_, argument)| self.swayed_by(argument, so_far))
+    }
+
+    fn swayed_by(&self, argument: &Expr, so_far: TokenStream) -> TokenStream {
+        let private = private();
+        let has_known_type = |name| matches!(self.binding(name), Some(Binding::Twin | Binding::Part));
+        match argument {
+            _ if self.is_inert(argument) || self.root(argument).is_some() => so_far,
+            _ if self.quiet(argument).is_some_and(|quiet| quiet < Quiet::Cast) => so_far,
+            _ if variable(argument).is_some_and(has_known_type) => {
+                quote!(#private::Lift(&#argument).peel().floatless().sways(#so_far))
+            }
+            Expr::Reference(syn::ExprReference { expr, .. }) | Expr::Paren(syn::ExprParen { expr, .. }) => {
+                self.swayed_by(expr, so_far)
+            }
+            Expr::Binary(binary) => self.swayed_by(&binary.left, self.swayed_by(&binary.right, so_far)),
+            Expr::MethodCall(call) if call.method == "len" => so_far,
+            _ => quote!(#private::Swayed),
         }
-        let (private, hint) = (private(), self.hint());
-        quote!([rooted #twin, #private::Lift((#plain).__reborrow()).float().finish(#hint)])
     }
 
     /// Whether `expr` means the same in plain code: it mentions no variable of the twin and no generic type.

@@ -28,6 +28,15 @@ impl VisitMut for Operands<'_> {
     }
 }
 
+/// The name of the field that `place` is, or is an element of.
+fn field_holding(place: &Expr) -> Option<proc_macro2::Span> {
+    match place {
+        Expr::Field(field) => Some(field.member.span()),
+        Expr::Index(index) if !matches!(*index.index, Expr::Range(_)) => field_holding(&index.expr),
+        _ => None,
+    }
+}
+
 impl Rewriter {
     pub(super) fn value(&mut self, expr: &mut Expr) {
         if let Some(twin) = self.lasting(expr) {
@@ -57,8 +66,7 @@ impl Rewriter {
                 }
             }
             // A field may be `#[no_derivative]`, or belong to a type without a twin.
-            Expr::Field(field) => {
-                let field_span = field.member.span();
+            Expr::Field(_) | Expr::Index(_) if let Some(field_span) = field_holding(expr) => {
                 self.borrowed(expr);
                 let hint = self.hint();
                 let span = generated(field_span);

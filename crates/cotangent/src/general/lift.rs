@@ -62,7 +62,7 @@ pub fn literal<T: Scalar>(_: &Hint<T>, value: T::Float) -> T {
 pub struct Lift<T>(pub T);
 
 /// A [`Lift`] that turned out to hold a float.
-pub struct LiftFloat<F>(F);
+pub struct LiftFloat<F>(pub(super) F);
 
 impl<F: Real> Lift<F> {
     #[inline(always)]
