@@ -13,6 +13,10 @@ pub(super) fn raw(name: &str) -> Ident {
 
 /// Closures, generic parameters and the types that a block declares have no such name.
 pub(super) fn spell(types: &Types, ty: &Ty) -> Option<TokenStream> {
+    // Only a reference to it can be a value.
+    if ty.head() == Head::Ref && types.library_name(ty.inner()) == Some("str") {
+        return Some(quote!(&'static ::core::primitive::str));
+    }
     let parts = ty.arguments().iter().map(|part| spell(types, part)).collect::<Option<Vec<_>>>()?;
     Some(match (ty.head(), types.library_name(ty)) {
         (Head::Scalar(scalar), _) => {
@@ -25,6 +29,8 @@ pub(super) fn spell(types: &Types, ty: &Ty) -> Option<TokenStream> {
         (Head::Ref, _) => quote!(&'static #(#parts)*),
         (Head::Mut, _) => quote!(&'static mut #(#parts)*),
         (_, Some("Vec")) => quote!(::cotangent::__private::audit::Vec<#(#parts),*>),
+        (_, Some("VecDeque")) => quote!(::cotangent::__private::audit::VecDeque<#(#parts),*>),
+        (_, Some("String")) => quote!(::cotangent::__private::audit::String),
         (_, Some("Option")) => quote!(::core::option::Option<#(#parts),*>),
         (_, Some("Result")) => quote!(::core::result::Result<#(#parts),*>),
         (_, Some("Range")) => quote!(::core::ops::Range<#(#parts),*>),

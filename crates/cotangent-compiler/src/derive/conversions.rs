@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use super::model::{Field, Kind, Model};
 use super::twin::Twin;
 use super::{tangent_twin, walks};
-use crate::link::boundary_impls;
+use crate::link::{Variant, boundary_impls};
 use crate::syntax::{generated, private, substitute};
 use crate::twin::{mode_parameter, with_mode};
 
@@ -48,22 +48,28 @@ pub fn expand(twin: &Twin) -> TokenStream {
     }
 }
 
-/// The compiled tier takes structs as arguments and results, if they have fields and no generics.
+/// The compiled tier takes types as arguments and results, unless they are generic or structs without fields.
 fn boundary(twin: &Twin) -> Option<TokenStream> {
     let (model, name) = (twin.model, &twin.model.input.ident);
     let impls = |ty: TokenStream, generics, types: Vec<TokenStream>| {
-        let fields = model.fields().zip(types).map(|(field, ty)| (&field.member, ty, field.kind != Kind::NoDerivative));
-        boundary_impls(name, &ty, generics, &fields.collect::<Vec<_>>())
+        let mut types = types.into_iter();
+        let variants = model.variants.iter().map(|variant| {
+            let fields = variant.fields.iter().zip(&mut types);
+            let fields = fields.map(|(field, ty)| (field.member.clone(), ty, field.kind != Kind::NoDerivative));
+            Variant { name: variant.name, fields: fields.collect() }
+        });
+        boundary_impls(name, &ty, generics, &variants.collect::<Vec<_>>())
     };
-    (!model.is_enum() && !model.is_tangent && !twin.has_marker() && model.input.generics.params.is_empty()).then(|| {
+    (!model.is_tangent && !twin.has_marker() && model.input.generics.params.is_empty()).then(|| {
         let plain = impls(
             quote!(#name),
             &model.input.generics,
             model.fields().map(|field| field.ty.to_token_stream()).collect(),
         );
-        let twin = impls(twin.ty(), &twin.generics, twin.types[0].clone());
+        let twin = impls(twin.ty(), &twin.generics, twin.types.concat());
         let with_tangents = model.fields().filter(|field| field.kind != Kind::NoDerivative);
-        let paired = crate::link::paired_impl(name, with_tangents.map(|field| &field.member));
+        let members = with_tangents.map(|field| &field.member);
+        let paired = (!model.is_enum()).then(|| crate::link::paired_impl(name, members));
         quote!(#plain #twin #paired)
     })
 }

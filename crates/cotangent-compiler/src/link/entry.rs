@@ -11,7 +11,7 @@ use crate::ir::{Access, Bank, Module, Sweep, Type};
 /// What it writes to an argument is left in that argument's cells, whose shadows are the seeds for that. A caller on the
 /// tape would not read them, and so never enters.
 pub fn entry(
-    handle: &str,
+    (handle, key): (&str, u64),
     module: &Module,
     index: usize,
     parameters: &[Shape],
@@ -40,6 +40,9 @@ pub fn entry(
                 roots.push(format!("root{at},"));
                 root_types.push(format!("A{at}::Root<{width}>,"));
             }
+            _ if writes[at] == Writes::NotAndConstant => {
+                gives += &format!("arguments.{at}.give_constant(&{shape}, &mut intake)?;");
+            }
             _ => gives += &format!("arguments.{at}.give(&{shape}, &mut intake)?;"),
         }
         lengths.extend(shape.lengths().into_iter().map(|at| Some(function.body.parameters[first + at?])));
@@ -63,6 +66,7 @@ pub fn entry(
         "impl<{generics} M: Mode> Entry<({arguments}), M> for {handle} {{
             type Roots = ({root_types});
             const IS_READY: bool = {handle}.is_ready(&mut Asked::nobody());
+            const KEY: u64 = {key};
             const RESULT: Shape = {result};
             const CROSSING: Crossing = Crossing::{crossing};
             const REVERSE: fn(&mut Exchange<M>, Call<Self::Roots>) = |exchange, call| {{
@@ -97,7 +101,11 @@ pub fn entry(
         elements = each(&|at| format!("+ arguments.{at}.elements()")),
         root_types = root_types.concat(),
         roots = roots.concat(),
-        crossing = if writes.iter().all(|&each| each == Writes::Not) { crossing(function, &lengths) } else { "Never" },
+        crossing = if writes.iter().all(|&each| matches!(each, Writes::Not | Writes::NotAndConstant)) {
+            crossing(function, &lengths)
+        } else {
+            "Never"
+        },
         input_cells = inputs.counts,
         output_cells = outputs.counts,
         take_seeds = outputs.floats().map(Cell::take).collect::<String>(),

@@ -30,6 +30,7 @@ pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStrea
     let outcomes: Vec<Result<&Compiled, Decline>> =
         candidates.iter().map(|each| outcome(each, &items).and_then(with_usable_rules)).collect();
     let roots: Vec<usize> = outcomes.iter().flatten().map(|compiled| compiled.index).collect();
+    let plain_types = super::plain_types::impls(members, &outcomes.iter().flatten().copied().collect::<Vec<_>>());
     let compilation = Compilation::new(module, &roots);
 
     let free = candidates.iter().map(|each| each.owner.is_none().then(|| (each.key.0, each.signature.clone())));
@@ -62,6 +63,7 @@ pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStrea
             impl __sweeps::Outside { #(#constants)* }
             #audits
             #rules
+            #plain_types
             #outside
         };
     }
@@ -185,11 +187,12 @@ impl Handle<'_> {
         let unique = unique_parameters(self.candidate.signature);
         let parameters = compiled.parameters.iter().zip(unique).map(|(each, is_unique)| match is_unique {
             true => Shape::lent(each),
+            false if each.is_constant => Some((Shape::passed(&each.layout)?, Writes::NotAndConstant)),
             false => Some((Shape::passed(&each.layout)?, Writes::Not)),
         });
         let (parameters, writes): (Vec<_>, Vec<_>) = parameters.collect::<Option<_>>()?;
         entry(
-            &self.name.to_string(),
+            (&self.name.to_string(), self.candidate.key.0),
             &self.compilation.simplified,
             compiled.index,
             &parameters,

@@ -16,13 +16,14 @@ mod explain;
 mod fused;
 mod handles;
 mod join;
+mod plain_types;
 mod rules;
 mod shapes;
 mod writing;
 
 pub use candidates::method_key;
 pub use chain::{function_arms, link, start};
-pub use derive::{boundary_impls, paired_impl};
+pub use derive::{Variant, boundary_impls, paired_impl};
 pub use direct::{direct_gradient, direct_products};
 pub use explain::explain;
 pub use fused::Fusible;

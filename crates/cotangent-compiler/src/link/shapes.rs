@@ -9,6 +9,8 @@ pub enum Shape {
     Scalar(Bank),
     /// A tuple has no name.
     Record(String, Vec<Shape>),
+    /// An enum, with a record for each variant.
+    Choice(String, Vec<Shape>),
     Array(Box<Shape>, usize),
     Pointer(Box<Shape>),
     Slice(Box<Shape>),
@@ -24,11 +26,25 @@ impl Shape {
 
     pub fn stored(layout: &Layout) -> Option<Self> {
         let boxed = |part: &Layout| Self::stored(part).map(Box::new);
-        let fields = || layout.fields().map(|field| Self::stored(&field.layout)).collect::<Option<_>>();
+        let record = |name: &str, variant: &lower::Variant| {
+            let fields = variant.fields.iter().map(|field| Self::stored(&field.layout));
+            Some(Self::Record(name.to_owned(), fields.collect::<Option<_>>()?))
+        };
+        let choice = |name: &str| {
+            let variants = layout.variants.iter().map(|variant| record("", variant));
+            Some(Self::Choice(name.to_owned(), variants.collect::<Option<_>>()?))
+        };
         Some(match &layout.shape {
             lower::Shape::Scalar(ty) => Self::Scalar(ty.bank()),
-            lower::Shape::Tuple => Self::Record(String::new(), fields()?),
-            lower::Shape::Struct(name) => Self::Record(name.clone(), fields()?),
+            lower::Shape::Tuple => record("", &layout.variants[0])?,
+            lower::Shape::Struct(name) => record(name, &layout.variants[0])?,
+            lower::Shape::Enum(name) => choice(name)?,
+            lower::Shape::Option => choice("Option")?,
+            lower::Shape::Opaque => match layout.variants.first()?.name.as_str() {
+                "Ok" => choice("Result")?,
+                text @ ("str" | "String") => Self::Record(text.to_owned(), Vec::new()),
+                _ => return None,
+            },
             lower::Shape::Array(element, length) => Self::Array(boxed(element)?, *length),
             lower::Shape::Vec(element) => Self::Vec(boxed(element)?),
             lower::Shape::Slice { element, is_mutable: false } => Self::Slice(boxed(element)?),
@@ -45,6 +61,10 @@ impl Shape {
         match self {
             Self::Scalar(bank) => vec![*bank],
             Self::Record(_, fields) => fields.iter().flat_map(Self::banks).collect(),
+            Self::Choice(_, variants) => {
+                let tag = (variants.len() > 1).then_some(Bank::Word);
+                tag.into_iter().chain(variants.iter().flat_map(Self::banks)).collect()
+            }
             Self::Array(element, length) => element.banks().repeat(*length),
             Self::Pointer(target) => words(target, 0),
             Self::Slice(element) => words(element, 1),
@@ -55,6 +75,9 @@ impl Shape {
     fn uses(&self, bank: Bank) -> bool {
         match self {
             Self::Record(_, fields) => fields.iter().any(|field| field.uses(bank)),
+            Self::Choice(_, variants) => {
+                bank == Bank::Word && variants.len() > 1 || variants.iter().any(|variant| variant.uses(bank))
+            }
             Self::Array(element, length) => *length > 0 && element.uses(bank),
             _ => self.banks().contains(&bank),
         }
@@ -82,6 +105,7 @@ impl Shape {
                 }
                 lengths
             }
+            Self::Choice(_, variants) => variants.iter().flat_map(hidden).collect(),
             Self::Array(target, _) | Self::Pointer(target) => hidden(target),
             Self::Slice(element) => [hidden(element), vec![Some(self.banks().len() - 1)]].concat(),
             Self::Vec(element) => [hidden(element), vec![Some(self.banks().len() - 2)]].concat(),
@@ -94,9 +118,10 @@ impl fmt::Display for Shape {
         match self {
             Self::Scalar(Bank::Float(width)) => write!(formatter, "Shape::{width:?}"),
             Self::Scalar(Bank::Word) => write!(formatter, "Shape::Word"),
-            Self::Record(name, fields) => {
+            Self::Record(name, fields) | Self::Choice(name, fields) => {
+                let kind = if matches!(self, Self::Record(..)) { "Record" } else { "Choice" };
                 let fields: String = fields.iter().map(|field| format!("{field},")).collect();
-                write!(formatter, "Shape::Record({name:?}, &[{fields}])")
+                write!(formatter, "Shape::{kind}({name:?}, &[{fields}])")
             }
             Self::Array(element, length) => write!(formatter, "Shape::Array(&{element}, {length})"),
             Self::Pointer(target) => write!(formatter, "Shape::Pointer(&{target})"),

@@ -23,6 +23,8 @@ pub fn unique_parameters(signature: &Signature) -> Vec<bool> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Writes {
     Not,
+    /// Nor does it stop its derivative, so the argument must have none. See Note [Constant parameters].
+    NotAndConstant,
     InPlace,
     /// It takes the floats, and returns their final values after its result.
     ToCopy,
@@ -45,7 +47,7 @@ impl Shape {
             Self::Scalar(bank) => *bank != Bank::Word,
             Self::Record(name, fields) => name.is_empty() && fields.iter().all(Self::is_fixed),
             Self::Array(element, _) => element.is_fixed(),
-            Self::Pointer(_) | Self::Slice(_) | Self::Vec(_) => false,
+            Self::Choice(..) | Self::Pointer(_) | Self::Slice(_) | Self::Vec(_) => false,
         }
     }
 }

@@ -11,11 +11,12 @@ use super::layout::is_captured_in_place;
 use super::place::Place;
 use super::scalars::Leaf;
 use super::slots::Origin;
+use super::stop::is_cut;
 use super::{Binding, Frame, Instance, Interface, Locals, Lowering};
 use crate::ir::{Callee, Foreign, Op, Sweep};
 use crate::types::tree::{Capture, ClosureKind, Expr, Kind, LocalId, Pattern};
 use crate::types::{Head, Ty};
-use crate::unit::{FunctionId, identifier, is_no_derivative};
+use crate::unit::{FunctionId, identifier};
 
 /// A function's closures run in frames of it, so a few of those around a call of it are not yet recursion.
 const NESTED_INLININGS: usize = 8;
@@ -81,9 +82,11 @@ impl Lowering<'_, '_> {
             return self.inline(instance, arguments, span);
         }
         // What holds a closure or gives a `&mut` is inlined, so that the variables behind it stay out of memory.
-        let interface = self.shared.interface(&instance.parameters, &instance.result, span)?;
+        let interface = self.shared.local_interface(instance, span)?;
+        let mut passed = interface.parameters.iter().zip(&arguments);
+        let must_stop = passed.any(|(parameter, argument)| parameter.is_constant && !self.is_constant(argument));
         let has_closure = instance.parameters.iter().chain([&instance.result]).any(Ty::has_closure);
-        if !function.is_constant && !interface.result.can_write() && !has_closure {
+        if !function.is_constant && !interface.result.can_write() && !has_closure && !must_stop {
             self.callees.entry(instance.index).or_insert(span);
             return self.emit_call(Callee::Local(instance.index), &interface, arguments);
         }
@@ -229,9 +232,4 @@ impl Lowering<'_, '_> {
         }
         self.in_new_frame(&instance, locals, run)
     }
-}
-
-fn is_cut(input: &syn::FnArg) -> bool {
-    let (syn::FnArg::Receiver(syn::Receiver { attrs, .. }) | syn::FnArg::Typed(syn::PatType { attrs, .. })) = input;
-    is_no_derivative(attrs)
 }

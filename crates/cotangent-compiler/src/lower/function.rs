@@ -11,6 +11,7 @@ use super::layout::Layout;
 use super::place::{Declaration, Place};
 use super::scalars::{Leaf, undefined};
 use super::slots::{Origin, Slots, Variable, VariableId};
+use super::stop::Vouched;
 use crate::ir::{Block, Builder, Function, Substitution, Value, Values};
 use crate::types::tree::{Label, LocalId, Pattern, TypeId};
 use crate::types::{Ty, Types};
@@ -34,6 +35,7 @@ pub(super) struct Lowering<'a, 'b> {
     pub constants: HashMap<Ty, Place>,
     /// The parameters of loops that turned out to carry nothing, and what each stands for.
     pub aliases: BTreeMap<Value, Value>,
+    pub vouched: Vouched,
     pub in_memory: &'b HashSet<Origin>,
     pub in_memory_next: HashSet<Origin>,
     /// A reason to decline, found where lowering cannot stop.
@@ -74,7 +76,7 @@ pub(super) struct Draft {
 pub(super) fn lower(shared: &mut Shared, instance: &Rc<Instance>) -> Sure<Draft> {
     let (types, mut in_memory) = (shared.types, HashSet::new());
     let span = types.unit[instance.function].signature.ident.span();
-    let interface = shared.interface(&instance.parameters, &instance.result, span)?;
+    let interface = shared.local_interface(instance, span)?;
     for _ in 0..ATTEMPTS {
         let mut lowering = Lowering {
             unit: types.unit,
@@ -93,6 +95,7 @@ pub(super) fn lower(shared: &mut Shared, instance: &Rc<Instance>) -> Sure<Draft>
             current: 0,
             constants: HashMap::new(),
             aliases: BTreeMap::new(),
+            vouched: Vouched::default(),
             in_memory: &in_memory,
             in_memory_next: HashSet::new(),
             fault: None,
@@ -166,6 +169,9 @@ impl Lowering<'_, '_> {
         let (mut arguments, mut lent) = (Vec::new(), Vec::new());
         for (position, (parameter, values)) in interface.parameters.iter().zip(parameters).enumerate() {
             let mut argument: Vec<Leaf> = values.iter().copied().map(Leaf::Value).collect();
+            self.vouched
+                .values
+                .extend(values.iter().filter(|_| parameter.is_constant).map(|&value| (value, Vec::new())));
             if parameter.is_copied_back {
                 let name = match instance.body.parameters[position] {
                     Pattern::Bind(local, ..) => Some(instance.body.locals[local.0].name.as_str()),

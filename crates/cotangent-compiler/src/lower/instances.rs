@@ -8,6 +8,7 @@ use proc_macro2::Span;
 
 use super::layout::{Layout, Layouts};
 use super::signature::{self, Parameter};
+use super::stop::{is_cut, may_be_constant};
 use crate::ir;
 use crate::types::tree::Body;
 use crate::types::{Ty, Types};
@@ -121,6 +122,16 @@ impl<'a> Shared<'a> {
         let result = self.layouts.of(result, span)?;
         let (parameters, signature) = signature::flatten(layouts, &result);
         Ok(Interface { parameters, result, signature })
+    }
+
+    /// How the unit's own functions call an instance.
+    pub fn local_interface(&mut self, instance: &Instance, span: Span) -> Sure<Interface> {
+        let mut interface = self.interface(&instance.parameters, &instance.result, span)?;
+        let function = &self.types.unit[instance.function];
+        for (parameter, input) in interface.parameters.iter_mut().zip(&function.signature.inputs) {
+            parameter.is_constant = is_cut(input) && function.rule().is_none() && may_be_constant(&parameter.layout);
+        }
+        Ok(interface)
     }
 
     pub fn through(&self, callee: FunctionId, cause: &Decline, span: Span) -> Decline {

@@ -47,6 +47,9 @@ impl Lowering<'_, '_> {
             ("needs_advance", ..) => {
                 return refuse(span, "taking items one by one from this iterator is not supported");
             }
+            ("needs_output", ..) => {
+                return refuse(span, "printing, as by `println!`, is not supported unless a constant rules it out");
+            }
             ("boxed", ..) => self.boxed(&instance.parameters[0], leaves, span)?,
             ("count_to" | "from_fn", ..) => {
                 let (ty, closure) = (&instance.parameters[arguments.len() - 1], arguments.pop().unwrap_or_default());

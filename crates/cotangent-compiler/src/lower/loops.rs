@@ -55,6 +55,9 @@ impl Lowering<'_, '_> {
         for (slot, leaf) in writes {
             let (before, ty) = (self.get(slot), self.leaf_type(leaf));
             if leaf != before && read.get(&slot).is_none_or(|&parameter| leaf != Leaf::Value(parameter)) {
+                if self.vouched.relied_on.contains(&slot) {
+                    self.fault = Some("a loop changes which data it passes as `#[no_derivative]`");
+                }
                 parameters.push(read.remove(&slot).unwrap_or_else(|| self.builder.values.fresh(ty)));
                 initial.push(self.materialise(before));
                 slots.push(slot);

@@ -13,6 +13,8 @@ pub struct Parameter {
     /// It is a `&mut T` that is passed as the scalars of `T`, whose final values are further results. That is so
     /// unless `T` is large, or the signature has a `&mut` anywhere but at the top of a parameter.
     pub is_copied_back: bool,
+    /// Its callers vouch that nothing behind it has a derivative. See Note [Constant parameters].
+    pub is_constant: bool,
 }
 
 impl Parameter {
@@ -29,7 +31,7 @@ pub(super) fn flatten(layouts: Vec<Rc<Layout>>, result: &Layout) -> (Vec<Paramet
     let may_escape = result.can_write() || layouts.iter().flat_map(|layout| layout.parts()).any(Layout::can_write);
     let parameter = |layout: Rc<Layout>| {
         let is_copied_back = !may_escape && matches!(&layout.shape, Shape::Mutable(target) if !target.is_large);
-        Parameter { layout, is_copied_back }
+        Parameter { layout, is_copied_back, is_constant: false }
     };
     let parameters: Vec<Parameter> = layouts.into_iter().map(parameter).collect();
     let mut signature = Signature { parameters: Vec::new(), results: result.scalars.clone() };
@@ -51,7 +53,7 @@ pub(super) fn flatten(layouts: Vec<Rc<Layout>>, result: &Layout) -> (Vec<Paramet
     (parameters, signature)
 }
 
-fn is_borrowed(layout: &Layout) -> bool {
+pub(super) fn is_borrowed(layout: &Layout) -> bool {
     let element = match &layout.shape {
         Shape::Slice { element, is_mutable: false } => element,
         Shape::Shared(target) if let Shape::Vec(element) = &target.shape => element,

@@ -95,8 +95,9 @@ impl Lowering<'_, '_> {
         let Slot { mut leaf, loops, varies, .. } = self.slots.all[slot];
         if varies && !leaf.is_static() && loops < self.slots.loops.len() {
             let (ty, innermost) = (self.leaf_type(leaf), self.slots.loops.len() - 1);
-            leaf =
-                Leaf::Value(*self.slots.loops[innermost].entry(slot).or_insert_with(|| self.builder.values.fresh(ty)));
+            let parameter = *self.slots.loops[innermost].entry(slot).or_insert_with(|| self.builder.values.fresh(ty));
+            self.vouched.pass_through(slot, leaf, parameter);
+            leaf = Leaf::Value(parameter);
             self.name_after(slot, leaf);
         }
         leaf

@@ -37,7 +37,13 @@ impl<'a> Source<'a> {
 
 impl Unit {
     pub(super) fn collect(&mut self, items: &[Item], scope: ScopeId) {
-        items.iter().for_each(|item| self.item(item, scope));
+        // A block's items do not see the macros around them, whose names the block may have given to others.
+        let outer = std::mem::take(&mut self.definitions);
+        for item in items {
+            self.item(item, scope);
+            self.definitions.meet(item, &[]);
+        }
+        self.definitions = outer;
     }
 
     fn item(&mut self, item: &Item, scope: ScopeId) {
@@ -104,7 +110,8 @@ impl Unit {
 
     fn function(&mut self, source: Source, owner: Owner, scope: ScopeId, doubt: Option<Decline>) -> FunctionId {
         let Source { attributes, signature, mut body, is_constant } = source;
-        let mut search = Search(doubt.or_else(|| body.as_mut().and_then(|body| macros::expand(body).err())));
+        let expand = |body| macros::expand(&signature, body, &self.definitions).err();
+        let mut search = Search(doubt.or_else(|| body.as_mut().and_then(expand)));
         if scope != ScopeId::LIBRARY {
             search.0 = search.0.or_else(|| unsure_of(attributes));
             search.visit_signature(&signature);

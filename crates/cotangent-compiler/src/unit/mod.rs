@@ -5,8 +5,10 @@
 mod attributes;
 mod collect;
 mod derives;
+mod hygiene;
 pub(crate) mod library;
 pub(crate) mod macros;
+mod matching;
 mod names;
 mod outside;
 
@@ -17,6 +19,7 @@ use proc_macro2::Span;
 use syn::spanned::Spanned;
 
 pub(crate) use attributes::{RULE_KEY, is_no_derivative};
+pub(crate) use hygiene::unmarked;
 pub(crate) use names::{Assumption, Meaning, Namespace, Resolution, identifier, primitive};
 
 /// Why the compiled tier leaves a function to the general one.
@@ -90,6 +93,8 @@ pub struct Unit {
     /// The names of the methods that the unit gives to traits that it cannot see.
     pub(crate) unseen_methods: HashSet<String>,
     outside: Vec<syn::Path>,
+    /// The macros defined before the item that is being collected.
+    definitions: hygiene::Definitions,
 }
 
 #[derive(Default)]

@@ -37,6 +37,10 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    fn is_variable(&self, name: &str) -> bool {
+        self.variables.contains(name) || super::unmarked(name) != name
+    }
+
     /// A bare name here is no function. If it is misspelt, asking about it would give a second error.
     fn operand(&mut self, operand: &Expr) {
         if !matches!(operand, Expr::Path(_)) {
@@ -84,7 +88,7 @@ impl Visit<'_> for Search<'_> {
             }
             _ => return visit::visit_expr(self, expr),
         };
-        if path.get_ident().is_some_and(|name| name == "self" || self.variables.contains(&identifier(name))) {
+        if path.get_ident().is_some_and(|name| name == "self" || self.is_variable(&identifier(name))) {
             return;
         }
         let Meaning::Outside(target) = self.unit.resolve_path(self.scope, path, Namespace::Value).meaning else {

@@ -5,6 +5,8 @@
 
 use core::marker::PhantomData;
 
+pub use alloc::collections::VecDeque;
+pub use alloc::string::String;
 pub use alloc::vec::Vec;
 
 pub struct Slot<T: ?Sized>(PhantomData<T>);

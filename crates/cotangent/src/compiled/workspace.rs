@@ -18,6 +18,8 @@ pub struct Workspace<M: Mode> {
     pub word: Words,
     /// The sums that are running, innermost last.
     sums: Vec<Sum>,
+    /// Whether a sum has freed a batch since this was last reset.
+    pub(super) has_freed: bool,
     /// The calls of pullback rules. The tape has their positions.
     pub(super) rules: Vec<Pending<M>>,
 }
@@ -136,7 +138,7 @@ impl<M: Mode> Default for Workspace<M> {
 impl<M: Mode> Workspace<M> {
     pub const fn new() -> Self {
         let word = Words { values: Stack::new(0), tape: Stack::new(0) };
-        Self { f64: Floats::new(), f32: Floats::new(), word, sums: Vec::new(), rules: Vec::new() }
+        Self { f64: Floats::new(), f32: Floats::new(), word, sums: Vec::new(), has_freed: false, rules: Vec::new() }
     }
 
     /// Makes it ready for a new gradient, whatever became of the last one.
@@ -199,7 +201,7 @@ impl<M: Mode> Workspace<M> {
 
     /// How many cells hold something.
     #[inline(always)]
-    fn used(&self) -> usize {
+    pub(super) fn used(&self) -> usize {
         let [f64s, f32s, words] = self.heaps();
         f64s + f32s + words + self.f64.tape.height + self.f32.tape.height + self.word.tape.height
     }
@@ -223,6 +225,7 @@ impl<M: Mode> Workspace<M> {
     pub fn forget_batch(&mut self) {
         let sum = self.sums.pop().expect("a sum is running");
         self.free(sum.floors);
+        self.has_freed = true;
         self.sums.push(Sum { limit: self.used() + BATCH, has_shadows: true, ..sum });
     }
 

@@ -5,11 +5,14 @@ mod audit;
 mod boundary;
 mod constructs;
 mod duals;
+mod enums;
 mod explain;
 mod lanes;
 mod linking;
+mod macros;
 mod memory;
 mod methods;
+mod plain_data;
 
 /// Checks that a function of a slice is compiled, and that its gradient is that of central differences.
 macro_rules! check {

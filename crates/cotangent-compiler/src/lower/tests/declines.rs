@@ -15,9 +15,21 @@ fn each_doubt_is_named() {
             "it uses `f`, which is not compiled: a `dyn` type",
         ),
         ("", "x[0].gamma()", "the method `gamma` of `f64` is not known"),
-        ("", "println!(); x[0]", "the macro `println!`"),
+        ("", "println!(); x[0]", "printing"),
+        ("", "dbg!(x[0])", "the macro `dbg!`"),
         ("macro_rules! vec { () => {} }", "vec![1.0][0]", "the macro `vec!` is not std's"),
-        ("", "macro_rules! m { () => {} } x[0]", "a macro or an extern block"),
+        ("", "macro_rules! vec { () => {} } x[0]", "a macro or an extern block"),
+        ("", "let a = 1.0; macro_rules! m { () => { a } } let a = x[0]; a * m!()", "which `a`"),
+        ("fn g(t: f64) -> f64 { t } macro_rules! m { () => { g(1.0) } }", "let g = |t| x[0] * t; m!()", "which `g`"),
+        ("macro_rules! m { ($v:ident) => { let $v = [1.0]; } }", "m!(x); x[0]", "cannot be followed"),
+        ("#[cfg(test)] macro_rules! m { () => { 1.0 } }", "m!()", "cannot be followed"),
+        ("macro_rules! m { () => { 1.0 } } again!();", "m!()", "cannot be followed"),
+        ("macro_rules! m { ($(a)* a b) => { 1.0 }; ($($t:tt)*) => { 2.0 } }", "m!(a a b)", "cannot be followed"),
+        ("macro_rules! m { ($($t:tt)*) => { m!($($t)* $($t)*) } }", "m!(a)", "cannot be followed"),
+        ("", "if \"a\" == \"b\" { 1.0 } else { 0.0 }", "`PartialEq` for `str`"),
+        ("", "match \"a\" { \"b\" => 1.0, _ => 0.0 }", "comparing text"),
+        ("", "\"a\".len() as f64", "the method `len`"),
+        ("", "let mut y = x.to_vec(); y.sort_unstable_by(|a, b| a.abs().total_cmp(&b.abs())); y[0]", "ties"),
         ("", "#[cfg(test)] let x = [1.0]; x[0]", "the attribute `cfg`"),
         ("struct S(#[cfg(test)] u8, f64);", "S(x[0]).0", "the attribute `cfg`"),
         ("#[differentiable(derivative = 1.0)] fn f(t: f64) -> f64 { t }", "f(x[0])", "a rule of its own"),
@@ -78,6 +90,22 @@ fn code_that_rustc_will_reject_is_declined() {
     reason("const A: f64 = B; const B: f64 = A;", "A");
     reason("type A = B; type B = A;", "let a: A = x[0]; a");
     reason("struct S; impl std::ops::Neg for S { type Output = f64; fn neg(self) {} }", "-S + 1.0");
+}
+
+#[test]
+fn a_loop_may_not_swap_constant_data_for_active() {
+    let source = |step: &str| {
+        format!(
+            "struct D(Vec<f64>); fn first(#[no_derivative] d: &D) -> f64 {{ d.0[0] }}
+            fn objective(#[no_derivative] constant: &D, active: &D) -> f64 {{
+                let (mut d, mut t) = (constant, 0.0);
+                while t < 9.0 {{ for _ in &active.0 {{ t += first(d); }} {step} }}
+                t
+            }}"
+        )
+    };
+    assert!(objective(&lowered(&source(""))).is_ok());
+    assert!(objective(&lowered(&source("d = active;"))).unwrap_err().contains("which data"));
 }
 
 #[test]

@@ -147,7 +147,12 @@ impl Checker<'_> {
                 let array = self.construct(&ty, 0, bytes, span);
                 return Ok(self.borrow(array, false));
             }
-            Lit::Str(_) | Lit::Char(_) => return unsupported(literal, "text"),
+            Lit::Str(_) => {
+                let ty = Ty::new(Head::Adt(self.types.library_type("str")?), []);
+                let text = self.construct(&ty, 0, Vec::new(), span);
+                return Ok(self.borrow(text, false));
+            }
+            Lit::Char(_) => return unsupported(literal, "a `char`"),
             _ => return unsupported(literal, "this literal"),
         };
         Ok(self.node(kind, &suffix.unwrap_or(ty), span))

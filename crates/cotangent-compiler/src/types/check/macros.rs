@@ -1,4 +1,4 @@
-//! `vec!`, and the macros that panic.
+//! `vec!`, and the macros that panic or print.
 
 use proc_macro2::Span;
 use syn::spanned::Spanned;
@@ -57,6 +57,13 @@ impl Checker<'_> {
             }
             ("assert_ne", [left, right, message @ ..]) => {
                 self.assert_comparison(Comparison::Ne, [left, right], message, span)?
+            }
+            ("print" | "println" | "eprint" | "eprintln", message) => {
+                let Kind::Panic(_, mut statements) = self.panic("", message, span)?.kind else {
+                    return unsupported(call, "this macro");
+                };
+                statements.push(self.library_call("needs_output", Vec::new(), span)?);
+                self.node(Kind::Block(statements), &Ty::unit(), span)
             }
             ("panic", []) => self.panic("explicit panic", &[], span)?,
             ("panic", message) => self.panic("", message, span)?,

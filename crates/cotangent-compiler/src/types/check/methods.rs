@@ -1,6 +1,7 @@
 //! Finds the method or associated item that a name means, in rustc's order.
 
 use proc_macro2::Span;
+use quote::ToTokens;
 
 use super::{Checker, Unknown};
 use crate::ir::Type;
@@ -18,6 +19,25 @@ enum Key<'a> {
     SelfType(&'a Ty),
 }
 
+/// Whether a comparator is `f64::total_cmp`, or a closure that only compares its two parameters.
+fn is_by_value(order: &syn::Expr) -> bool {
+    let text = |node: &dyn ToTokens| node.to_token_stream().to_string();
+    let syn::Expr::Closure(syn::ExprClosure { inputs, body, .. }) = order else {
+        return ["f64 :: total_cmp", "f32 :: total_cmp"].contains(&text(order).as_str());
+    };
+    let comparison = match &**body {
+        syn::Expr::MethodCall(call) if call.method == "unwrap" || call.method == "expect" => &call.receiver,
+        _ => body,
+    };
+    let syn::Expr::MethodCall(syn::ExprMethodCall { receiver, method, args, .. }) = &**comparison else { return false };
+    let (parameters, mut sides): (Vec<_>, _) =
+        (inputs.iter().map(|each| text(each)).collect(), [text(receiver), text(args)]);
+    if parameters != sides {
+        sides.reverse();
+    }
+    parameters == sides && ["cmp", "partial_cmp", "total_cmp"].iter().any(|name| method == name)
+}
+
 impl Checker<'_> {
     pub(super) fn method_call(&mut self, call: &syn::ExprMethodCall, expected: Option<&Ty>) -> Sure<Expr> {
         let (receiver, span) = (self.expr(&call.receiver, None)?, call.method.span());
@@ -29,6 +49,14 @@ impl Checker<'_> {
             && let Some(message) = written.pop()
         {
             checked.push(self.failure(message, span)?);
+        }
+        let is_of_std = matches!(self.type_of(&callee).head(), Head::Function(id) if !self.unit.is_written(id));
+        if is_of_std && call.method.to_string().starts_with("sort_unstable") {
+            let slice = self.inference.table.without_references(&self.type_of(&checked[0]));
+            let element = self.revealed(slice.inner())?;
+            if !self.inference.is_scalar(&element) || !written.iter().all(|order| is_by_value(order)) {
+                return decline(span, "an unstable sort may order ties as it likes, unless they are equal numbers");
+            }
         }
         let value = self.apply(callee, checked, &written, expected, span)?;
         if let Kind::Call(_, arguments) = &value.kind

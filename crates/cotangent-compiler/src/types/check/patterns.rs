@@ -9,7 +9,7 @@ use super::Checker;
 use crate::ir::Comparison;
 use crate::types::tree::{Expr, Kind, LocalId, Pattern};
 use crate::types::{Head, Ty};
-use crate::unit::{Meaning, Namespace, Sure, decline, identifier, member_name, unsupported};
+use crate::unit::{Meaning, Namespace, Sure, decline, identifier, member_name, unmarked, unsupported};
 
 #[derive(Clone, Copy, Default)]
 struct Mode {
@@ -116,7 +116,7 @@ impl Checker<'_> {
         if mode.is_refutable && !is_mut && binding.by_ref.is_none() && binding.subpat.is_none() {
             let matched = self.inference.table.without_references(ty);
             let matched = self.record(&matched, binding.ident.span());
-            self.claims.refutable.push((identifier(&binding.ident), matched));
+            self.claims.refutable.push((unmarked(&identifier(&binding.ident)).to_owned(), matched));
         }
         let local = match self.earlier(&binding.ident, mode)? {
             Some(local) => {
@@ -136,6 +136,7 @@ impl Checker<'_> {
     /// A pattern that looks through references, at what is behind them.
     fn structure(&mut self, written: &Pat, ty: &Ty, mode: Mode) -> Sure<Pattern> {
         match written {
+            Pat::Lit(syn::ExprLit { lit: syn::Lit::Str(_), .. }) => unsupported(written, "comparing text"),
             Pat::Lit(literal) => self.literal(&literal.lit).and_then(|value| self.equal(value, ty)),
             Pat::Ident(name) => {
                 self.item_value(None, &name.ident.clone().into()).and_then(|value| self.equal(value, ty))

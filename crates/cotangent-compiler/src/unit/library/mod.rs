@@ -12,12 +12,14 @@ mod select;
 
 use super::{Meaning, Namespace, Unit};
 
-const SOURCES: [&str; 5] = [
+const SOURCES: [&str; 7] = [
     include_str!("basics.rs"),
     include_str!("numbers.rs"),
     include_str!("options.rs"),
     include_str!("slices.rs"),
     include_str!("iterators.rs"),
+    include_str!("queues.rs"),
+    include_str!("text.rs"),
 ];
 
 /// The items that users can name: their module, and whether they are in scope everywhere.
@@ -26,6 +28,7 @@ const PUBLIC: &[(&str, bool, &[&str])] = &[
     ("clone", true, &["Clone"]),
     ("cmp", true, &["Ord", "PartialEq", "PartialOrd"]),
     ("cmp", false, &["Ordering", "max", "min"]),
+    ("collections", false, &["VecDeque"]),
     ("convert", true, &["From", "Into", "TryFrom", "TryInto"]),
     ("cotangent", true, &["stop_gradient"]),
     ("default", true, &["Default"]),
@@ -38,8 +41,10 @@ const PUBLIC: &[(&str, bool, &[&str])] = &[
     ("ops", false, &["AddAssign", "SubAssign", "MulAssign", "DivAssign", "RemAssign"]),
     ("option", true, &["Option"]),
     ("option::Option", true, &["None", "Some"]),
+    ("primitive", true, &["str"]),
     ("result", true, &["Result"]),
     ("result::Result", true, &["Err", "Ok"]),
+    ("string", true, &["String"]),
     ("vec", true, &["Vec"]),
 ];
 
@@ -61,7 +66,7 @@ pub(super) fn find(unit: &Unit, path: &[String], namespace: Namespace) -> Option
     };
     let module = match module {
         "cotangent" => module.to_owned(),
-        "vec" => "cotangent::__private::audit".to_owned(),
+        "collections" | "string" | "vec" => "cotangent::__private::audit".to_owned(),
         _ => format!("core::{module}"),
     };
     Some((unit.in_library(name, namespace).filter(|_| is_there)?, format!("::{module}::{name}")))

@@ -15,7 +15,7 @@ const IMPLIED: &[(&str, &str)] = &[
         "Vec Option Result Range Ordering Fn FnMut FnOnce Number Float Integer Add Sub Mul Div Rem Neg Not Index IndexMut index index_mut",
     ),
     ("", "AddAssign SubAssign MulAssign DivAssign RemAssign add sub mul div rem neg not PartialEq eq ne"),
-    ("", "add_assign sub_assign mul_assign div_assign rem_assign Copy Bits Shift"),
+    ("", "add_assign sub_assign mul_assign div_assign rem_assign Copy Bits Shift str needs_output"),
     ("..", "Range RangeInclusive RangeFrom RangeTo RangeToInclusive RangeFull subslice"),
     ("for", "into_iter for_each"),
     ("vec", "vec_of vec_repeating"),
@@ -128,9 +128,11 @@ fn pieces(sources: &[&'static str]) -> Vec<Piece<'static>> {
             pieces.push(Piece { text, keys, parent: None });
             continue;
         }
-        // An impl of a trait waits for the types in its header. A member of an inherent impl needs only its name.
+        // An impl of a trait waits for the types in its header. A member of an inherent impl needs only its name,
+        // unless its type is a rare one.
         let is_inherent = is_impl && !header.contains(" for ");
-        let inherited = if is_impl && !is_inherent { keys.clone() } else { Vec::new() };
+        let is_rare = keys.iter().any(|key| ["String", "VecDeque"].contains(key));
+        let inherited = if is_impl && (!is_inherent || is_rare) { keys.clone() } else { Vec::new() };
         let (members, closing) = members.split_at(members.rfind('}').unwrap_or_default());
         let parent = Some(pieces.len());
         pieces.push(Piece { text: header, keys: if is_inherent { Vec::new() } else { keys }, parent: None });

@@ -156,6 +156,12 @@ impl<T> [T] {
     }
 }
 
+// The checker admits only orders in which ties are equal numbers, so that any sort gives one result.
+impl<T: Number> [T] {
+    fn sort_unstable(&mut self) { self.sort(); }
+    fn sort_unstable_by<F: FnMut(&T, &T) -> Ordering>(&mut self, compare: F) { self.sort_by(compare); }
+}
+
 impl<T> [&[T]] {
     fn concat(&self) -> Vec<T> {
         let mut all = Vec::new();

@@ -1,4 +1,4 @@
-//! The types that can be copied into the workspace, and out of it. The derive adds users' structs.
+//! The types that can be copied into the workspace, and out of it. The derive adds users' structs and enums.
 
 use alloc::vec::Vec;
 use core::any::TypeId;
@@ -78,6 +78,11 @@ impl Fields {
             Shape::Record(found, fields) if found == name && fields.len() == count => Some(Self(fields.iter())),
             _ => None,
         }
+    }
+
+    #[inline]
+    pub(super) fn all(record: &Shape) -> Option<Self> {
+        if let Shape::Record(_, fields) = *record { Some(Self(fields.iter())) } else { None }
     }
 
     #[inline]

@@ -210,6 +210,15 @@ impl<M: Mode> Intake<'_, M> {
         self.cursor[WORDS] += 1;
     }
 
+    /// Fills the cells of a value that is not there.
+    pub(super) fn blank(&mut self, shape: &Shape) {
+        let (from, to, workspace) = (self.cursor, Shape::after(self.cursor, shape), &self.exchange.workspace);
+        workspace.f64.values()[from[0]..to[0]].iter().for_each(|cell| cell.set(constant(0.0)));
+        workspace.f32.values()[from[1]..to[1]].iter().for_each(|cell| cell.set(constant(0.0)));
+        workspace.word.values()[from[WORDS]..to[WORDS]].iter().for_each(|cell| cell.set(0));
+        self.cursor = to;
+    }
+
     /// Ends a slice or a `Vec`, whose capacity is its length.
     #[inline]
     pub(super) fn length(&mut self, length: usize, shape: &Shape) {
@@ -265,6 +274,10 @@ impl<M: Mode> Outlet<'_, M> {
     pub(super) fn word(&mut self) -> u64 {
         self.cursor[WORDS] += 1;
         self.exchange.workspace.word.values()[self.cursor[WORDS] - 1].get()
+    }
+
+    pub(super) fn pass_over(&mut self, shape: &Shape) {
+        self.cursor = Shape::after(self.cursor, shape);
     }
 
     /// Reads the pointers to values of a shape.

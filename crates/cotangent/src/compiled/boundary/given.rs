@@ -18,6 +18,15 @@ pub trait Given {
 
     fn give(self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()>;
 
+    /// Gives a value that the sweeps take to have no derivative, if it has none.
+    #[inline]
+    fn give_constant(self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()>
+    where
+        Self: Sized,
+    {
+        self.give(shape, intake)
+    }
+
     /// Gives a slice that is only read and holds only `F`s, and tells where they are.
     fn lend<F: Real>(self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<Self::Root<F>>;
 }
@@ -107,6 +116,12 @@ impl<T: Argument + ?Sized> Given for Active<'_, T> {
     #[inline]
     fn give(self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
         intake.in_role(self.1.unwrap_or(intake.role), |intake| self.0.write(shape, intake))
+    }
+
+    /// A twin's plain floats are constants, and its numbers refuse that role.
+    #[inline]
+    fn give_constant(self, shape: &Shape, intake: &mut Intake<impl Mode>) -> Option<()> {
+        (self.1 == Some(Role::Twin)).then(|| Unvarying(self.0).give(shape, intake))?
     }
 
     #[inline]

@@ -35,7 +35,8 @@ impl<M: Mode, R: Returned> Join<M, R> {
     ) -> Option<R> {
         // A constant condition keeps rustc from generating sweeps that cannot be called.
         if const { M::IS_TAPED && E::IS_READY && !matches!(E::CROSSING, Crossing::Never) } {
-            if E::CROSSING == Crossing::WhenLong && E::elements(&arguments) < SHORTEST {
+            let is_short = E::CROSSING == Crossing::WhenLong && E::elements(&arguments) < SHORTEST;
+            if is_short || !super::node::may_cross::<M::Swept>(E::KEY) {
                 return None;
             }
             return super::node::cross::<E, _, _, M::Swept>(arguments);

@@ -17,6 +17,7 @@ mod products;
 mod scalars;
 mod shape;
 mod sweeping;
+mod variants;
 
 pub use argument::{Argument, Fields, Returned};
 pub use direct::{gradient, take_direct_run};
@@ -40,6 +41,7 @@ pub trait Entry<Arguments, M: Mode = Plain> {
     type Roots: Copy;
 
     const IS_READY: bool = false;
+    const KEY: u64 = 0;
     const RESULT: Shape = Shape::Record("", &[]);
     const CROSSING: Crossing = Crossing::Never;
 
@@ -73,6 +75,6 @@ pub enum Crossing {
     First,
     /// It loops once over each sequence that it is given, which pays if they are long.
     WhenLong,
-    /// It does much with each argument.
+    /// It does much with each argument, unless a call shows otherwise.
     Always,
 }

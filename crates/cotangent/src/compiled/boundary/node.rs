@@ -16,8 +16,43 @@ use crate::scalar::{Mode, Num};
 
 type Shared<M> = Arc<Mutex<Exchange<M>>>;
 
+/// A call that uses fewer cells than this has probably done too little to repay its crossing.
+const FEWEST_CELLS: usize = 96;
+
 local! {
     fn with_crossing_allowed: bool = true;
+}
+
+local! {
+    fn with_retired: Retired = Retired { tag: 0, count: 0, functions: [0; 16] };
+}
+
+/// The functions that cross no more on the tape with this tag. Each tape starts afresh, so that the last bits of a
+/// gradient do not depend on earlier ones.
+struct Retired {
+    tag: u32,
+    count: usize,
+    functions: [u64; 16],
+}
+
+impl Retired {
+    #[inline]
+    fn has(&self, tag: u32, function: u64) -> bool {
+        self.tag == tag && (self.count == self.functions.len() || self.functions[..self.count].contains(&function))
+    }
+
+    fn add(&mut self, tag: u32, function: u64) {
+        let position = if self.tag == tag { self.count.min(self.functions.len() - 1) } else { 0 };
+        (self.tag, self.count, self.functions[position]) = (tag, position + 1, function);
+    }
+}
+
+/// Whether the function with this key may cross now.
+#[inline]
+pub(super) fn may_cross<M: Mode>(function: u64) -> bool {
+    let tag = Tape::<M>::inputs(0).tag();
+    // A tag of zero means that nothing is being recorded.
+    tag != 0 && !with_retired(|retired| retired.has(tag, function)) && with_crossing_allowed(|allowed| *allowed)
 }
 
 /// While `run` runs, this thread's tape calls no compiled function. That makes it an independent oracle for tests.
@@ -36,12 +71,18 @@ pub fn without_sweeps(run: &mut dyn FnMut()) {
 pub(super) fn cross<E: Entry<Arguments, M, Roots: Send + 'static>, Arguments, R: Returned, M: Mode>(
     arguments: Arguments,
 ) -> Option<R> {
-    with_crossing_allowed(|allowed| allowed.then_some(()))?;
     let first_output = Tape::<M>::inputs(0);
-    let shared = exchange_of::<M>(first_output.tag(), E::CROSSING == Crossing::First)?;
+    let shared = exchange_of::<M>(first_output.tag());
     let mut exchange = shared.lock().ok()?;
     let (start, first_input) = (exchange.workspace.mark(), exchange.runs.len());
-    let call = E::forward(&mut exchange, arguments)?;
+    let used = exchange.workspace.used();
+    exchange.workspace.has_freed = false;
+    let call = E::forward(&mut exchange, arguments);
+    let did_little = !exchange.workspace.has_freed && exchange.workspace.used() < used + FEWEST_CELLS;
+    if call.is_none() || E::CROSSING == Crossing::First || did_little {
+        with_retired(|retired| retired.add(first_output.tag(), E::KEY));
+    }
+    let call = call?;
     let inputs = first_input..exchange.runs.len();
 
     let mut outlet = exchange.outlet(call.output, first_output);
@@ -55,13 +96,10 @@ pub(super) fn cross<E: Entry<Arguments, M, Roots: Send + 'static>, Arguments, R:
     Some(result)
 }
 
-/// An exchange that no tape holds any more is used again, warm. A tag of zero means that nothing is being recorded.
-fn exchange_of<M: Mode>(tag: u32, only_if_new: bool) -> Option<Shared<M>> {
+/// An exchange that no tape holds any more is used again, warm.
+fn exchange_of<M: Mode>(tag: u32) -> Shared<M> {
     // The exchange of the last tape that had one, with that tape's tag.
     let (known, shared) = &mut *Warm::<(u32, Shared<M>)>::take();
-    if tag == 0 || (*known == tag && only_if_new) {
-        return None;
-    }
     if *known != tag {
         match Arc::get_mut(shared).and_then(|exchange| exchange.get_mut().ok()) {
             Some(exchange) => exchange.clear(),
@@ -69,7 +107,7 @@ fn exchange_of<M: Mode>(tag: u32, only_if_new: bool) -> Option<Shared<M>> {
         }
         *known = tag;
     }
-    Some(shared.clone())
+    shared.clone()
 }
 
 struct Node<Roots, M: Mode> {

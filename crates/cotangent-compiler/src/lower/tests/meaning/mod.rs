@@ -40,5 +40,6 @@ macro_rules! programs {
 
 mod control;
 mod iterators;
+mod macros;
 mod memory;
 mod types;
