@@ -212,7 +212,9 @@ impl<M: Mode> Workspace<M> {
     pub fn begin_sum(&mut self) {
         let floors = self.heaps();
         let is_nested = self.sums.last().is_some_and(|outer| outer.has_shadows);
-        let limit = if is_nested { usize::MAX } else { self.used() + BATCH.max(floors[0] + floors[1]) };
+        // An eighth more allows for the padding of columns.
+        let first_batch = BATCH.max((floors[0] + floors[1]) / 8 * 9);
+        let limit = if is_nested { usize::MAX } else { self.used() + first_batch };
         self.sums.push(Sum { floors, limit, has_shadows: is_nested, is_nested });
     }
 
