@@ -142,5 +142,7 @@ fn differences(subject: &Subject, at: &Input, direction: &Tangent, value: f64) -
     };
     let central = |step: f64| Some((beside(step)? - beside(-step)?) / (2.0 * step));
     let (fine, coarse) = (central(STEP)?, central(3.0 * STEP)?);
-    Some((fine, (fine - coarse).abs() + f64::EPSILON * value.abs() / STEP))
+    // Rounding to `f32` moves the point at which a slope is taken, by about as much as it moves the value.
+    let drift = 0.1 * (beside(0.0)? - value).abs() * fine.abs();
+    Some((fine, (fine - coarse).abs() + f64::EPSILON * value.abs() / STEP + drift))
 }
