@@ -94,6 +94,12 @@ pub enum Op {
     Lane(usize),
     /// `floats.. -> lanes`
     Pack,
+    /// `low, high -> lanes`: all but the first lane of `low`, and then the first of `high`.
+    MoveDown,
+    /// `lanes, lanes -> lanes`: a product that no derivative passes through, and so needs no tangents on duals.
+    InactiveProduct,
+    /// `mask, lanes, lanes -> lanes`: the same for a selection.
+    InactiveSelect,
     /// `a, b, cells -> bool`: whether the runs of cells from two pointers are the same or disjoint.
     Independent,
 }

@@ -96,6 +96,12 @@ impl Verifier<'_> {
 pub(crate) fn is_simple_well_typed(op: &Op, operands: &[Type], results: &[Type]) -> bool {
     use Type::{Bool, Float, Int, Lanes, Mask, Pointer};
     const USIZE: Type = Type::USIZE;
+    if let Op::InactiveSelect = op {
+        return matches!(*results, [result @ Lanes(..)] if operands == [Mask, result, result]);
+    }
+    if let Op::MoveDown | Op::InactiveProduct = op {
+        return matches!(*results, [result @ Lanes(..)] if operands == [result; 2]);
+    }
     if let [result @ (Lanes(..) | Mask)] = results
         && op.is_lanewise()
     {

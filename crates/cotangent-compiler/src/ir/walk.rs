@@ -29,6 +29,12 @@ impl Block {
         }
     }
 
+    /// Visits every block, each after those nested in it.
+    pub fn each_block_mut(&mut self, visit: &mut impl FnMut(&mut Block)) {
+        self.instructions.iter_mut().flat_map(|each| &mut each.blocks).for_each(|block| block.each_block_mut(visit));
+        visit(self);
+    }
+
     pub fn any(&self, test: &impl Fn(&Instruction) -> bool) -> bool {
         self.instructions.iter().any(|instruction| instruction.any(test))
     }

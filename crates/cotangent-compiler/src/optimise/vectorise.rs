@@ -28,11 +28,13 @@ const MOST_TESTS: usize = 12;
 /// The most loops of one sweep that get a vector copy. The most deeply nested ones go first.
 const MOST_LOOPS: usize = 24;
 
-pub fn vectorise(function: &mut Function) {
+/// Leaves alone the loops whose indices are `finished`.
+pub fn vectorise(function: &mut Function, finished: &[Value]) {
     let outline = Outline::new(function);
     let mut plans = Vec::new();
     function.body.walk(&mut |looping| {
-        let plan = Plan::new(looping, &function.values);
+        let plan =
+            Plan::new(looping, &function.values).filter(|_| !finished.contains(&looping.blocks[0].parameters[0]));
         plans.extend(plan.map(|plan| (outline.place(looping).loops, looping.blocks[0].parameters[0], plan)));
     });
     plans.sort_by_key(|&(loops, ..)| Reverse(loops));
@@ -59,12 +61,12 @@ fn vectorise_in(builder: &mut Builder, block: Block, plans: &HashMap<Value, Plan
     builder.close(block.parameters, block.yields)
 }
 
-struct Plan {
+pub(super) struct Plan {
     /// For each address in the body, the pointer that it is `index` cells after.
-    starts: HashMap<Value, Value>,
+    pub(super) starts: HashMap<Value, Value>,
     /// The pairs of starts whose runs must be the same or disjoint.
     tests: Vec<[Value; 2]>,
-    reductions: Vec<Op>,
+    pub(super) reductions: Vec<Op>,
 }
 
 /// One use of a run of cells.
@@ -75,7 +77,7 @@ struct Run {
 }
 
 impl Plan {
-    fn new(looping: &Instruction, values: &Values) -> Option<Self> {
+    pub(super) fn new(looping: &Instruction, values: &Values) -> Option<Self> {
         let (Op::For(_), [body]) = (&looping.op, &looping.blocks[..]) else { return None };
         let has_lanes =
             looping.any(&|each| each.operands.iter().chain(&each.results).any(|&value| values.ty(value).lanes() > 1));
@@ -113,9 +115,8 @@ impl Plan {
         (!runs.is_empty() && tests.len() <= MOST_TESTS).then_some(Self { starts, tests, reductions })
     }
 
-    /// Appends the vector loop, and turns `looping` into the loop over the rest.
-    fn split(&self, builder: &mut Builder, looping: &mut Instruction) {
-        let (count, body) = (looping.operands[0], mem::take(&mut looping.blocks[0]));
+    /// How many groups of `count` iterations may run in lanes.
+    pub(super) fn groups(&self, builder: &mut Builder, count: Value) -> Value {
         let (zero, lanes) = (builder.usize(0), builder.usize(LANES));
         let mut groups = builder.binary(Binary::Div, count, lanes);
         for &[a, b] in &self.tests {
@@ -123,6 +124,13 @@ impl Plan {
             groups = builder.select(is_independent, groups, zero);
         }
         builder.values.suggest_name(groups, "groups");
+        groups
+    }
+
+    /// Appends the vector loop, and turns `looping` into the loop over the rest.
+    fn split(&self, builder: &mut Builder, looping: &mut Instruction) {
+        let (count, body) = (looping.operands[0], mem::take(&mut looping.blocks[0]));
+        let (zero, lanes, groups) = (builder.usize(0), builder.usize(LANES), self.groups(builder, count));
 
         let begin = |(op, &initial): (&Op, &Value)| match builder.ty(initial).in_lanes(LANES) {
             ty if *op == Op::Accumulate => builder.zero(ty),
@@ -144,7 +152,7 @@ impl Plan {
         looping.blocks[0] = self.rest(builder, body, done);
     }
 
-    fn rest(&self, builder: &mut Builder, mut body: Block, done: Value) -> Block {
+    pub(super) fn rest(&self, builder: &mut Builder, mut body: Block, done: Value) -> Block {
         let index = builder.values.like(body.parameters[0]);
         let shifted = mem::replace(&mut body.parameters[0], index);
         for instruction in &mut body.instructions {
@@ -195,7 +203,7 @@ fn reductions(looping: &Instruction) -> Option<Vec<Op>> {
 }
 
 /// Takes what the lanes of a reduction have collected into its value so far.
-fn reduce(builder: &mut Builder, op: &Op, so_far: Value, lanes: Value) -> Value {
+pub(super) fn reduce(builder: &mut Builder, op: &Op, so_far: Value, lanes: Value) -> Value {
     let ty = builder.ty(so_far);
     let parts = if *op == Op::Accumulate { vec![Op::Total] } else { (0..LANES).map(Op::Lane).collect() };
     parts.into_iter().fold(so_far, |so_far, part| {
@@ -205,7 +213,7 @@ fn reduce(builder: &mut Builder, op: &Op, so_far: Value, lanes: Value) -> Value 
 }
 
 /// Writes the vector body. A value that differs between lanes is held as one vector, or as a scalar for each lane.
-struct Widener<'b> {
+pub(super) struct Widener<'b> {
     builder: &'b mut Builder,
     vectors: HashMap<Value, Value>,
     scalars: HashMap<Value, [Value; LANES]>,
@@ -214,11 +222,11 @@ struct Widener<'b> {
 }
 
 impl<'b> Widener<'b> {
-    fn new(builder: &'b mut Builder) -> Self {
+    pub(super) fn new(builder: &'b mut Builder) -> Self {
         Self { builder, vectors: HashMap::new(), scalars: HashMap::new(), shared: Substitution::default() }
     }
 
-    fn body(mut self, body: &Block, parameters: &[Value], starts: &HashMap<Value, Value>) -> Vec<Value> {
+    pub(super) fn body(mut self, body: &Block, parameters: &[Value], starts: &HashMap<Value, Value>) -> Vec<Value> {
         let lanes = self.builder.usize(LANES);
         let first = self.builder.wrapping(Binary::Mul, parameters[0], lanes);
         let indices = std::array::from_fn(|lane| {
@@ -239,7 +247,7 @@ impl<'b> Widener<'b> {
     fn instruction(&mut self, instruction: &Instruction) {
         let Instruction { op, operands, results, .. } = instruction;
         let is_memory = effect(instruction, &self.builder.values) != Effect::None;
-        let is_arithmetic = matches!(op, Op::Negate | Op::Binary(_) | Op::Times | Op::Accumulate)
+        let is_arithmetic = matches!(op, Op::Negate | Op::Binary(_) | Op::Times | Op::Accumulate | Op::MoveDown)
             && self.builder.ty(operands[0]).is_float();
         if !is_memory
             && !operands.iter().any(|value| self.vectors.contains_key(value) || self.scalars.contains_key(value))

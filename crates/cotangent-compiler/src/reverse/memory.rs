@@ -29,6 +29,8 @@ pub struct Memory<'a> {
     writes: Sites,
     /// For each class with stores that overwrite what was loaded: their deepest nesting and their last position.
     overwrites: HashMap<Class, (usize, usize)>,
+    /// The classes with more than twice as many loads as stores at that nesting or deeper, as in a stencil.
+    mostly_read: HashSet<Class>,
     reloads: Sites,
 }
 
@@ -64,8 +66,8 @@ impl Sites {
 impl<'a> Memory<'a> {
     pub fn new(function: &Function, outline: &'a Outline<'a>, aliases: &'a Aliases<'a>) -> Self {
         let lent = aliases.behind_parameters(|access| access == Access::Mutable).into_iter().collect();
-        let (writes, overwrites, reloads) = Default::default();
-        let mut memory = Self { outline, aliases, lent, writes, overwrites, reloads };
+        let (writes, overwrites, mostly_read, reloads) = Default::default();
+        let mut memory = Self { outline, aliases, lent, writes, overwrites, mostly_read, reloads };
         let (mut reads, mut writes) = (Sites::default(), Sites::default());
         function.body.walk(&mut |instruction| {
             for site in memory.sites(instruction) {
@@ -78,15 +80,26 @@ impl<'a> Memory<'a> {
                 (*loops, *end) = (write.place.loops.max(*loops), outline.horizon(write.start(), write.place).max(*end));
             }
         }
+        for (&class, &(loops, _)) in &memory.overwrites {
+            let deep =
+                |sites: &Sites| sites.between(class, 0, usize::MAX).filter(|site| site.place.loops >= loops).count();
+            if deep(&reads) > 2 * deep(&writes) {
+                memory.mostly_read.insert(class);
+            }
+        }
         memory.writes = writes;
         memory
     }
 
     /// Whether `load` gives the same value when memory is as it was at `position`, and repeating it is a saving.
-    /// It is none if a store that runs as often would have to be undone for it.
+    /// It is none if a store that runs as often would have to be undone for it, unless that serves several loads.
     pub fn may_reload(&self, load: &Instruction, position: usize) -> bool {
         self.sites(load).iter().all(|read| {
-            let pays = |&(loops, end): &(usize, usize)| read.place.loops > loops || read.place.position > end;
+            let pays = |&(loops, end): &(usize, usize)| {
+                read.place.loops > loops
+                    || read.place.position > end
+                    || read.place.loops == loops && self.mostly_read.contains(&read.class)
+            };
             let mut since = self.writes.between(read.class, read.place.position, position);
             self.overwrites.get(&read.class).is_none_or(pays) && !since.any(|write| read.may_be_hit_by(write))
         })

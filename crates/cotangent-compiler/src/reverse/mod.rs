@@ -11,6 +11,7 @@
 mod branches;
 mod calls;
 mod columns;
+mod companions;
 mod loops;
 mod memory;
 mod primals;
@@ -21,7 +22,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::analysis::{Activity, Aliases, Outline};
 use crate::ir::{Access, Block, Builder, Function, Instruction, Module, Op, Value};
+use crate::pipeline::Passes;
 use crate::simplify::{clean, hoist};
+use companions::Companions;
 use memory::{Memory, Sites};
 
 /// The two halves of a gradient. [`Sweep`](crate::ir::Sweep) gives their signatures.
@@ -32,9 +35,9 @@ pub struct Sweeps {
 }
 
 /// The function's pointers must have their roots.
-pub fn reverse(module: &Module, mut function: Function, fuse_sums: bool) -> Sweeps {
+pub fn reverse(module: &Module, mut function: Function, passes: Passes) -> Sweeps {
     loops::count_trips(&mut function);
-    let (sweeps, long_sums) = transform(module, &function, fuse_sums);
+    let (sweeps, long_sums) = transform(module, &function, passes);
     if long_sums.is_empty() {
         return sweeps;
     }
@@ -42,14 +45,15 @@ pub fn reverse(module: &Module, mut function: Function, fuse_sums: bool) -> Swee
     hoist(module, &mut function);
     clean(&mut function);
     loops::count_trips(&mut function);
-    transform(module, &function, fuse_sums).0
+    transform(module, &function, passes).0
 }
 
 /// Also gives the indices of the sums that should be cut into strips.
-fn transform(module: &Module, function: &Function, fuse_sums: bool) -> (Sweeps, Vec<Value>) {
+fn transform(module: &Module, function: &Function, passes: Passes) -> (Sweeps, Vec<Value>) {
     let (outline, aliases) = (Outline::new(function), Aliases::new(module, function));
     let activity = Activity::new(function, &aliases);
     let mut memory = Memory::new(function, &outline, &aliases);
+    let companions = if passes.companions { companions::find(function) } else { Companions::new() };
     // A store is reversed before the loads that precede it, so what they reload is known only on the next attempt.
     loop {
         let mut reverser = Reverser {
@@ -58,7 +62,8 @@ fn transform(module: &Module, function: &Function, fuse_sums: bool) -> (Sweeps, 
             aliases: &aliases,
             activity: &activity,
             memory: &memory,
-            sums_left: if fuse_sums { sums::MOST_FUSED } else { 0 },
+            companions: &companions,
+            sums_left: if passes.fuse_sums { sums::MOST_FUSED } else { 0 },
             builder: Builder::new(function.values.clone()),
             frames: Vec::new(),
             primals: HashMap::new(),
@@ -83,6 +88,7 @@ struct Reverser<'a> {
     aliases: &'a Aliases<'a>,
     activity: &'a Activity,
     memory: &'a Memory<'a>,
+    companions: &'a Companions,
     /// How many more sums may be fused.
     sums_left: usize,
     /// Builds the reverse sweep. It has one open block for each frame, above its first.
@@ -168,6 +174,7 @@ impl Reverser<'_> {
             Op::For(_) | Op::Loop => self.looping(instruction),
             Op::Call(callee, _) => self.call(instruction, callee),
             Op::Store => self.store(instruction),
+            _ if let Some(op) = self.inactive_form(instruction) => vec![Instruction { op, ..instruction.clone() }],
             _ => {
                 if let Some(cotangent) = instruction.results.first().and_then(|&result| self.take(result)) {
                     self.pull_back(instruction, cotangent);

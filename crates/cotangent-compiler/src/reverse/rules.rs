@@ -19,6 +19,16 @@ impl Reverser<'_> {
         }
     }
 
+    /// On duals, LLVM cannot tell that the tangents of these operations on lanes are dead, so it is told.
+    pub(super) fn inactive_form(&self, Instruction { op, operands, results, .. }: &Instruction) -> Option<Op> {
+        let form = match op {
+            Op::Binary(Binary::Mul) => Op::InactiveProduct,
+            Op::Select if self.builder.ty(operands[0]) == Type::Mask => Op::InactiveSelect,
+            _ => return None,
+        };
+        (matches!(self.builder.ty(results[0]), Type::Lanes(..)) && !self.is_active(results[0])).then_some(form)
+    }
+
     fn term(&mut self, instruction: &Instruction, position: usize, cotangent: Value) -> Value {
         let Instruction { op, operands, .. } = instruction;
         let ty = self.builder.ty(operands[position]);
@@ -34,6 +44,7 @@ impl Reverser<'_> {
             (Op::Binary(Binary::Mul), _) => self.primal(operands[1 - position]),
             (Op::Binary(Binary::Div), _) => self.partial(instruction, "div", position),
             (Op::Binary(Binary::Rem), _) => self.partial(instruction, "rem", position),
+            (Op::Method(_), _) if let Some(slope) = self.companion(instruction.results[0]) => slope,
             (Op::Method(name), _) => self.partial(instruction, name, position),
             // What remains is a term of a sum.
             _ => return cotangent,

@@ -6,7 +6,7 @@ use std::mem;
 
 use super::constants::evaluate;
 use crate::analysis::{Effect, effect, is_cheap};
-use crate::ir::{Binary, Block, Builder, Constant, Function, Instruction, Op, Substitution, Type, Value};
+use crate::ir::{Binary, Block, Builder, Carried, Constant, Function, Instruction, Op, Substitution, Type, Value};
 
 /// A branch with at most this many instructions, all cheap and harmless, becomes selections.
 const MOST_SPECULATED: usize = 10;
@@ -225,7 +225,7 @@ impl Folder {
         }
         instruction.blocks[0] = self.block(mem::take(&mut instruction.blocks[0]), None);
         let mut unchanging = Substitution::default();
-        let settled: Vec<Option<Value>> = (instruction.carried().into_iter())
+        let mut settled: Vec<Option<Value>> = (instruction.carried().into_iter())
             .map(|carried| {
                 let initial =
                     [carried.parameter, carried.initial].contains(&carried.next).then_some(carried.initial)?;
@@ -233,6 +233,13 @@ impl Folder {
                 Some(initial)
             })
             .collect();
+        let carried = instruction.carried();
+        for (at, first) in first_equals(&carried).into_iter().enumerate() {
+            if first != at && settled[at].is_none() {
+                unchanging.insert(carried[at].parameter, unchanging.get(carried[first].parameter));
+                settled[at] = settled[first].or(Some(carried[first].result));
+            }
+        }
         if settled.iter().any(Option::is_some) {
             unchanging.apply(&mut instruction.blocks[0]);
         }
@@ -246,5 +253,21 @@ impl Folder {
         }
         instruction.retain_results(&settled.iter().map(Option::is_none).collect::<Vec<_>>());
         self.keep(instruction);
+    }
+}
+
+/// For each carried value, the position of the first that equals it in every iteration, as the lengths of two swapped
+/// buffers do. Those that start equal are taken to stay so, until what they become tells them apart.
+fn first_equals(carried: &[Carried]) -> Vec<usize> {
+    let mut firsts = vec![0; carried.len()];
+    loop {
+        let (mut merged, mut seen) = (Substitution::default(), HashMap::new());
+        carried.iter().zip(&firsts).for_each(|(each, &first)| merged.insert(each.parameter, carried[first].parameter));
+        let keys = carried.iter().zip(&firsts).map(|(each, &first)| (first, each.initial, merged.get(each.next)));
+        let refined: Vec<usize> = keys.enumerate().map(|(at, key)| *seen.entry(key).or_insert(at)).collect();
+        if refined == firsts {
+            return firsts;
+        }
+        firsts = refined;
     }
 }

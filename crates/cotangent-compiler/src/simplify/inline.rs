@@ -1,13 +1,17 @@
-//! Copies small callees into their callers, where more is known about activity and aliasing.
+//! Copies callees into their callers, where more is known about activity and aliasing. Calls in loops have the first
+//! claim on the budget.
 
 use std::mem;
 
-use crate::ir::{Block, Callee, Function, Module, Op, Substitution, Values};
+use crate::ir::{Block, Callee, Function, Instruction, Module, Op, Substitution, Values};
 
 /// The largest callee that is copied, in instructions.
 const LARGEST_CALLEE: usize = 500;
 
-/// How many instructions one function may gain. With the limit above, it keeps the output linear in the input.
+/// The same for a call in a loop, and for the only call of its callee.
+const LARGEST_FAVOURED: usize = 1500;
+
+/// How many instructions one function may gain. With the limits above, it keeps the output linear in the input.
 const BUDGET: usize = 3000;
 
 /// The module's functions, each after its callees except in a recursion.
@@ -32,10 +36,32 @@ pub fn callees_first(module: &Module) -> Vec<usize> {
 
 /// Inlines one level of calls. `module` holds the callees as they are to be copied.
 pub fn inline(module: &Module, function: &mut Function) {
-    let mut inliner =
-        Inliner { module, values: &mut function.values, results: Substitution::default(), budget: BUDGET };
-    inliner.block(&mut function.body);
+    let mut inliner = Inliner {
+        module,
+        reserved: demand_of_loops(module, &function.body, false),
+        values: &mut function.values,
+        results: Substitution::default(),
+        budget: BUDGET,
+    };
+    inliner.block(&mut function.body, false);
     inliner.results.apply(&mut function.body);
+}
+
+/// How many instructions the calls in loops would add.
+fn demand_of_loops(module: &Module, block: &Block, is_in_loop: bool) -> usize {
+    let demand = |each: &Instruction| match each.op {
+        Op::Call(Callee::Local(index), _) if is_in_loop => {
+            Some(module.functions[index].body.size()).filter(|&size| size <= LARGEST_FAVOURED).unwrap_or(0)
+        }
+        _ => each.blocks.iter().map(|block| demand_of_loops(module, block, is_in_loop || each.op.is_loop())).sum(),
+    };
+    block.instructions.iter().map(demand).sum()
+}
+
+fn is_called_once(module: &Module, call: &Op) -> bool {
+    let mut calls = 0;
+    module.functions.iter().for_each(|function| function.body.walk(&mut |each| calls += usize::from(each.op == *call)));
+    calls == 1
 }
 
 struct Inliner<'a> {
@@ -43,17 +69,32 @@ struct Inliner<'a> {
     values: &'a mut Values,
     results: Substitution,
     budget: usize,
+    /// The part of the budget that is kept for the calls in loops that are still to come.
+    reserved: usize,
 }
 
 impl Inliner<'_> {
-    fn block(&mut self, block: &mut Block) {
+    fn admits(&mut self, call: &Op, size: usize, is_in_loop: bool) -> bool {
+        if size > LARGEST_FAVOURED {
+            return false;
+        }
+        if is_in_loop {
+            self.reserved -= size;
+            return size <= self.budget;
+        }
+        size + self.reserved <= self.budget && (size <= LARGEST_CALLEE || is_called_once(self.module, call))
+    }
+
+    fn block(&mut self, block: &mut Block, is_in_loop: bool) {
         for mut instruction in mem::take(&mut block.instructions) {
-            instruction.blocks.iter_mut().for_each(|block| self.block(block));
+            let repeats = is_in_loop || instruction.op.is_loop();
+            instruction.blocks.iter_mut().for_each(|block| self.block(block, repeats));
             let callee = match instruction.op {
                 Op::Call(Callee::Local(index), _) => Some(&self.module.functions[index]),
                 _ => None,
             };
-            let Some(callee) = callee.filter(|callee| callee.body.size() <= LARGEST_CALLEE.min(self.budget)) else {
+            let Some(callee) = callee.filter(|callee| self.admits(&instruction.op, callee.body.size(), is_in_loop))
+            else {
                 block.instructions.push(instruction);
                 continue;
             };

@@ -7,6 +7,7 @@ mod optimise;
 mod parse;
 mod reverse;
 mod simplify;
+mod traffic;
 mod verify;
 
 use cotangent_compiler::ir::{self, Function, Module};

@@ -11,6 +11,7 @@ mod render;
 mod shrink;
 mod statements;
 mod template;
+mod traffic;
 mod types;
 
 use fastrand::Rng;

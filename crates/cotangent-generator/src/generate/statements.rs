@@ -3,6 +3,7 @@
 use super::Generator;
 use super::lanes::LANES;
 use super::places::Access;
+use super::traffic::TRAFFIC;
 
 const ASSIGNMENTS: &[&str] = &[
     "let mut $a$[ ~ : T] = $(T); $(mut a: T)",
@@ -239,8 +240,17 @@ const SUMS: &[&str] = &[
 ];
 
 /// How often each table is drawn from.
-const TABLES: &[(usize, &[&str])] =
-    &[(8, ASSIGNMENTS), (3, BUFFERS), (2, REFERENCES), (6, CONTROL), (2, EXITS), (4, SWEEPS), (1, SUMS), (2, LANES)];
+const TABLES: &[(usize, &[&str])] = &[
+    (8, ASSIGNMENTS),
+    (3, BUFFERS),
+    (2, REFERENCES),
+    (6, CONTROL),
+    (2, EXITS),
+    (4, SWEEPS),
+    (1, SUMS),
+    (2, LANES),
+    (3, TRAFFIC),
+];
 
 impl Generator {
     /// Statements, and then some that keep their variables from being dead.

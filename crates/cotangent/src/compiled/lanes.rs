@@ -73,6 +73,20 @@ impl<F: Real, M: Mode, const N: usize> Lanes<F, M, N> {
         if M::has_nan(total) { self.rarely(other, scalar::times).total() } else { total }
     }
 
+    /// A product that no derivative passes through.
+    #[inline(always)]
+    pub fn inactive_product(self, other: Self) -> Self {
+        self.zip(other, |a, b| constant(a.value * b.value))
+    }
+
+    /// All but the first of these, and then the first lane of `high`.
+    #[inline(always)]
+    pub fn moved_down(self, high: Self) -> Self {
+        // Without a store to lead to, LLVM would follow each lane to its new place, and vectorise little.
+        let Self(lanes) = core::hint::black_box(self);
+        Self(core::array::from_fn(|lane| if lane == N - 1 { high.0[0] } else { lanes[lane + 1] }))
+    }
+
     /// `zip`, out of line. Fresh copies keep the operands out of memory on the usual path.
     #[inline(always)]
     pub(super) fn rarely(self, other: Self, combine: impl Fn(Num<F, M>, Num<F, M>) -> Num<F, M>) -> Self {
@@ -145,6 +159,22 @@ impl Mask {
     #[inline(always)]
     pub const fn splat(truth: bool) -> Self {
         Self([truth; MASK_LANES])
+    }
+
+    /// A choice that no derivative passes through.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn inactive_select<F: Real, M: Mode>(
+        self,
+        mut then: Lanes<F, M, MASK_LANES>,
+        otherwise: Lanes<F, M, MASK_LANES>,
+    ) -> Lanes<F, M, MASK_LANES> {
+        let mut lane = 0;
+        while lane < MASK_LANES {
+            let (a, b) = (then.0[lane].value, otherwise.0[lane].value);
+            then.0[lane] = constant(if self.0[lane] { a } else { b });
+            lane += 1;
+        }
+        then
     }
 
     #[inline(always)]

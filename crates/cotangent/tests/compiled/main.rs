@@ -13,6 +13,7 @@ mod macros;
 mod memory;
 mod methods;
 mod plain_data;
+mod traffic;
 
 /// Checks that a function of a slice is compiled, and that its gradient is that of central differences.
 macro_rules! check {
