@@ -9,6 +9,7 @@ pub(super) const TRAFFIC: &[&str] = &[
     for $i in 0..$n { $s += $v[$i] * $[$u[$i] ~ $c] * 0.1; } $(mut u: Vec<R>)$(mut s: R)",
     // A loop that both carries a value and fills an array.
     "$(share x: Seq<R>)let $y: Vec<R> = (0..$x.len() + 6).map(|$j| $x[$j % $x.len()] * 0.5).collect();
+    let $y = &$y[1..];
     let (mut $u, $c, mut $s) = (vec![0.5_R; $y.len()], $(unit R), 0.0_R);
     for $i in 0..$y.len() { let $e = $y[$i]; $u[$i] = (($e * $c + 0.5) * $e - $[$c ~ $c ~ $s ~ $u[$i]]) * 0.3; $s = $s * 0.5 + $[$e ~ $e ~ $u[$i / 2]] * $c; }
     $(mut u: Vec<R>)$(mut s: R)",
@@ -18,12 +19,13 @@ pub(super) const TRAFFIC: &[&str] = &[
     $[$v[0] *= $(unit R); ~ $u[0] *= $(unit R); ~ for $i in 1..$v.len() { $v[$i] *= $v[$i - 1]; } ~ ]
     let $s = $v[$(usize) % $v.len()] * $[$v[0] ~ $u[0]]; $(let s: R)$[ ~ $(mut v: Vec<R>) ~ $(mut u: Vec<R>)]",
     // A buffer that each iteration may overwrite before it reads it.
-    "$(share x: Seq<R>)let (mut $w, mut $s) = (vec![$(R); $x.len()], 0.0_R);
+    "$(share x: Seq<R>)let $n = $x.len() + 5;
+    let (mut $w, mut $s) = (vec![$(R); $n], 0.0_R);
     for $i in 0_usize..$[3 ~ 7 ~ 19] { $(loop l: 19)$(let i: usize)
-        $[ ~ ~ ~ $s += $w[0] * 0.1;]
-        for $j in 0..$x.len()$[ ~ ~ ~ - $i % 2] { $w[$j] $[= ~ = ~ = ~ *=] ($x[$j] - $i as R * 0.05) * 0.3; }
+        $[ ~ ~ ~ ~ ~ $s += $w[0] * 0.1;]
+        for $j in 0..$n$[ ~ ~ ~ ~ ~ - $i % 2] { $w[$j] $[= ~ = ~ = ~ = ~ *=] ($x[$j % $x.len()] - $i as R * 0.05) * 0.3; }
         let mut $q = 0.0_R;
-        for $r in 0..$x.len() { for $j in 0..$r + 1 { $q += $w[$r] * $w[$j]; } $[ ~ $w[$r] *= 0.5;] }
+        for $r in 0..$n { for $j in 0..$r + 1 { $q += $w[$r] * $w[$j] * 0.2; } $[ ~ $w[$r] *= 0.5;] }
         $s += $q * 0.02;
     } $(mut s: R)$[ ~ ~ ~ $(mut w: Vec<R>)]",
     // A stencil, between two buffers or in place.
