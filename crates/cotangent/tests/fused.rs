@@ -111,6 +111,25 @@ fn a_nested_call_is_right_in_each_mode() {
 }
 
 #[test]
+fn a_call_on_the_tape_records_its_gradient() {
+    assert_eq!(gradient!(|x: f64, k: f64| x * product([x, 2.0 * x], k), 1.0, 5.0), (200.0, 8.0));
+    assert_eq!(gradient!(|x: f64| x * product([2.0, 3.0], 5.0) + product([x, 1.0], 1.0), 7.0), 271.0);
+    assert_eq!(gradient!(|a: f32, b: f64| 2.0 * mixed(3, (a, b), true, &[a, 0.5]), 2.0, 5.0), (-60.0, -8.0));
+    assert_eq!(gradient!(|x: f64, k: f64| k + norm(x, k), 0.0, 0.0), (0.0, 1.0));
+    assert_eq!(gradient!(|x: f64| x + 0.0 * norm(x, 1.0), 0.0), 1.0);
+}
+
+#[test]
+fn fast_math_keeps_its_own_sweeps() {
+    #[differentiable(compiled, fast_math)]
+    fn wave(x: f64, y: f64) -> f64 {
+        x.sin() * y.exp()
+    }
+    assert_near(gradient!(wave, 1.0, 0.0), (1.0_f64.cos(), 1.0_f64.sin()));
+    assert_near(gradient!(wave, 1e30, 0.0), (1e30_f64.cos(), 1e30_f64.sin()));
+}
+
+#[test]
 fn a_direction_and_a_capture_from_further_out_keep_their_derivatives() {
     assert_eq!(gradient!(|d: f64| jvp!(|p| product(p, 5.0), [2.0, 3.0] => [d, 0.0]).1, 0.0), 135.0);
     let slope = derivative!(|k: f64| derivative!(|x: f64| gradient!(|p| product(p, k), [x, 3.0])[1], 2.0), 5.0);

@@ -82,8 +82,9 @@ impl Invocation<'_> {
             quote!(#private::bridge::Moving(#operand.as_scalars(), #direction.as_scalars()))
         };
         let [value, slope] = [quote!(__value), quote!(__slope)].map(|number| self.float(number));
-        let result = if self.call.kind == Kind::Derivative { slope } else { quote!((#value, #slope)) };
-        function.call(quote!(fused_jvp), input, quote!(|__value, __slope| #result))
+        let gives_value = self.call.kind != Kind::Derivative;
+        let result = if gives_value { quote!((#value, #slope)) } else { slope };
+        function.call(quote!(fused_jvp), input, quote!(#gives_value, |__value, __slope| #result))
     }
 }
 

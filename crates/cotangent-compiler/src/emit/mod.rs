@@ -9,7 +9,7 @@ mod windows;
 
 use std::collections::HashMap;
 
-use crate::ir::{Access, Callee, Function, Module, Space, Sweep, Type, Value};
+use crate::ir::{Access, Callee, Function, Module, Op, Space, Sweep, Type, Value};
 use expressions::Expression;
 pub use statements::from_cell;
 use windows::Windows;
@@ -147,6 +147,12 @@ impl Writer<'_, '_> {
 
     fn formula(mut self, name: &str) -> String {
         let Function { body, values, .. } = self.function;
+        // Written into one arm of a selection, a sine could not be shared with a partial.
+        body.walk(&mut |each| {
+            if let Op::Method(_) = each.op {
+                self.inlined[each.results[0].index()] = false;
+            }
+        });
         let declare = |&value: &Value| format!("{}: {},", self.name(value), type_name(values.ty(value)));
         let parameters: String = body.parameters.iter().map(declare).collect();
         let result = tuple(values.types(&body.yields).into_iter().map(type_name));

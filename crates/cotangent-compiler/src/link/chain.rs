@@ -146,7 +146,7 @@ pub fn function_arms(signature: &Signature, key: Key) -> TokenStream {
     }
 }
 
-fn float_result(signature: &Signature) -> Option<&Ident> {
+pub(super) fn float_result(signature: &Signature) -> Option<&Ident> {
     let ReturnType::Type(_, ty) = &signature.output else { return None };
     let Type::Path(path) = &**ty else { return None };
     path.path.get_ident().filter(|name| FLOATS.has(name))

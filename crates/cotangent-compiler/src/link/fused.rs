@@ -1,17 +1,18 @@
 //! The way into a fused function, and the calls that take it. See Note [Fusing] in the run-time crate.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::{Expr, FnArg, Signature, Type};
 
 use super::bridge;
+use super::chain::float_result;
 use super::direct::{Source, behind_reference, only_callee, typed_literals};
 use crate::calls::Call;
 use crate::emit::{Emitter, from_cell};
 use crate::ir::{self, Int};
 use crate::syntax::names::FLOATS;
 use crate::syntax::{Key, private};
-use crate::twin::Rewriter;
+use crate::twin::{Rewriter, mode_parameter};
 
 /// The run-time crate unrolls its loops over the scalars this far.
 const MOST_SCALARS: usize = 24;
@@ -88,14 +89,42 @@ pub fn takes_scalars(signature: &Signature) -> bool {
 pub fn arm(signature: &Signature, float: &Ident, handle: &TokenStream, check: &TokenStream) -> TokenStream {
     let bridge = bridge();
     let names: Vec<_> = (0..signature.inputs.len()).map(|position| format_ident!("argument{position}")).collect();
-    let list = names.iter().map(|name| quote!($#name)).reduce(|earlier, last| quote!((#earlier, #last)));
-    let Some(list) = list else { return quote!() };
+    let Some(list) = pairs(names.iter().map(|name| quote!($#name))) else { return quote!() };
     quote! {
         (fused else $otherwise:tt $step:ident $M:ty, [$($function:tt)*] (#($#names:expr,)*) $($rest:tt)*) => {{
             #check
             #bridge::$step(#handle, ::core::marker::PhantomData::<(::core::primitive::#float, $M)>, #list, $($rest)*)
         }};
     }
+}
+
+/// Any number of arguments, as one value with their scalars.
+fn pairs(arguments: impl Iterator<Item = TokenStream>) -> Option<TokenStream> {
+    arguments.reduce(|earlier, last| quote!((#earlier, #last)))
+}
+
+/// The statement with which a twin on the tape leaves its work to the fused function.
+pub fn join(key: Key, signature: &Signature, arguments: &[TokenStream]) -> Option<TokenStream> {
+    let (bridge, mode) = (bridge(), mode_parameter());
+    let float = float_result(signature).filter(|_| takes_scalars(signature))?;
+    let list = pairs(
+        arguments
+            .iter()
+            .map(|argument| operand(&quote!(&#argument), &mode))
+            .map(|operand| quote!(#operand.as_scalars())),
+    )?;
+    Some(quote! {
+        let __types = ::core::marker::PhantomData::<(::core::primitive::#float, #mode)>;
+        if let ::core::option::Option::Some(__result) = #bridge::fused_twin(#bridge::callee::<#key, _>(), __types, #list) {
+            return __result;
+        }
+    })
+}
+
+/// The probe of what `reference` points to, in code of this mode.
+fn operand(reference: &TokenStream, mode: &impl ToTokens) -> TokenStream {
+    let bridge = bridge();
+    quote!(#bridge::Operand(#reference, ::core::marker::PhantomData::<#mode>))
 }
 
 /// A call whose function may turn out to be fused.
@@ -123,10 +152,8 @@ impl<'c> Fusible<'c> {
         self.sources.iter().filter_map(|source| if let Source::Input(at) = source { Some(*at) } else { None })
     }
 
-    /// The probe of what `reference` points to.
     pub fn operand(&self, reference: &TokenStream) -> TokenStream {
-        let (bridge, mode) = (bridge(), &self.mode);
-        quote!(#bridge::Operand(#reference, ::core::marker::PhantomData::<#mode>))
+        operand(reference, &self.mode)
     }
 
     /// An expression for what `step`, of the bridge, gives: `Some(result)`, or `None` if nothing has run. `input` gives

@@ -24,8 +24,10 @@ pub fn join(key: Key, original: &Signature, twin: &Signature) -> Option<TokenStr
         },
     });
     let arguments: Vec<TokenStream> = arguments.collect::<Option<_>>()?;
+    let fused = super::fused::join(key, original, &arguments);
     Some(quote! {{
         use #bridge::probes::*;
+        #fused
         let __join = #bridge::Join::<#mode, #result>(::core::marker::PhantomData);
         if let ::core::option::Option::Some(__result) =
             __join.try_compiled(#bridge::callee::<#key, _>(), (#(#bridge::Offer(&#arguments).offer_twin(),)*))

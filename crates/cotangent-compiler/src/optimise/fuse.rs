@@ -2,14 +2,19 @@
 
 use std::mem;
 
+use crate::analysis::is_fast_function;
 use crate::ir::{Block, Builder, Function, Instruction, Op, Substitution, Value};
 use crate::reverse::Sweeps;
 
-/// Whether the function only computes scalars from scalars, and runs no instruction twice.
+/// Whether the function only computes scalars from scalars, and runs no instruction twice. The workspace has a part in
+/// `fast_math`, so that is left out.
 pub fn is_formula(function: &Function) -> bool {
     let has_pointer = |values: &[Value]| values.iter().any(|&value| function.values.ty(value).is_pointer());
-    let needs_workspace = |Instruction { op, results, .. }: &Instruction| {
-        op.is_loop() || matches!(op, Op::Call(..) | Op::Workspace(_)) || has_pointer(results)
+    let needs_workspace = |each @ Instruction { op, results, .. }: &Instruction| {
+        op.is_loop()
+            || matches!(op, Op::Call(..) | Op::Workspace(_) | Op::Accumulate)
+            || has_pointer(results)
+            || is_fast_function(each)
     };
     !has_pointer(&function.body.parameters) && !function.body.any(&needs_workspace)
 }

@@ -26,7 +26,7 @@ pub mod bridge {
         Argument, Fields, Given, Intake, Join, Offer, Outlet, Returned, Shape, Wanted, gradient, products,
     };
     pub use super::boundary::{Cursor, Paired, Pairing, Sweeping, Transfer};
-    pub use super::boundary::{Moving, Operand, Sought, fused_gradient, fused_jvp};
+    pub use super::boundary::{Moving, Operand, Sought, fused_gradient, fused_jvp, fused_twin};
     pub use super::link::{absent, callee, constant_as};
     pub use super::rules::{Passage, reverse_block, reverse_operation};
 

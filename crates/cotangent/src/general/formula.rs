@@ -31,17 +31,16 @@ pub(crate) fn apply_formula<M: Mode, const N: usize, const K: usize>(
         return results;
     }
     core::hint::cold_path();
-    // The copies keep the arrays of the quick way in registers.
-    let (value, slopes) = guarded(formula, &unrolled_array(|index| inputs[index]));
+    // The copies keep the values of the quick way in registers.
+    let (value, slopes) = guarded(&(formula, unrolled_array(|index| inputs[index])));
     (value, unrolled_array(|index| slopes[index]))
 }
 
 #[inline(never)]
 fn guarded<M: Mode, const N: usize, const K: usize>(
-    formula: impl Formula<N, K>,
-    inputs: &[Num<f64, M>; N],
+    &(formula, inputs): &(impl Formula<N, K>, [Num<f64, M>; N]),
 ) -> Results<M, K> {
-    formula.evaluate(*inputs)
+    formula.evaluate(inputs)
 }
 
 /// Runs a formula with the `tangent` of each input in each lane. Unless there is a NaN, `settle` makes the results.

@@ -34,7 +34,7 @@ impl<M: Mode> Rev<M> {
 
     /// Records a number with these slopes by `operands`. Constants among those take no room.
     #[inline(always)]
-    fn combination<const N: usize>(operands: &[Num<f64, Self>; N], slopes: [Option<f64>; N]) -> Slot {
+    pub(crate) fn combination<const N: usize>(operands: &[Num<f64, Self>; N], slopes: [Option<f64>; N]) -> Slot {
         let (mut slot, mut scale) = (Slot::NONE, 1.0);
         unrolled::<N>(
             #[inline(always)]

@@ -97,5 +97,6 @@ pub fn jacobian<V, E, X>(
     function: impl Fn(&mut Pass<'_, Dense<Plain>>) -> Ending<V, E, X>,
 ) -> Ending<(V, Matrix), E, X> {
     let (outcome, rest) = twin_jacobian(columns, function);
-    (outcome.map(|(value, matrix)| (value, matrix.map(|entry| entry.value))), rest)
+    // A wide pass leaves zeros of either sign.
+    (outcome.map(|(value, matrix)| (value, matrix.map(|entry| entry.value + 0.0))), rest)
 }

@@ -160,15 +160,24 @@ impl<M: Mode, const LANES: usize> Fwd<M, LANES> {
         Num { value: result.value, derivative: Fwd { outer: result.derivative, tangents } }
     }
 
-    /// A call would copy every lane, and leave the code that is compiled for the vector unit.
+    /// A call would copy every lane, and leave the code that is compiled for the vector unit. Tests of each operand
+    /// are cheaper than a guard in each lane, and they spare a constant its terms.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn apply_wide<F: Real, const N: usize>(operation: impl Operation<N>, operands: &[Num<F, Self>; N]) -> Num<F, Self> {
         let primals = core::array::from_fn(|k| Self::primal(operands[k]));
         let result = M::apply(operation, primals);
         let mut tangents = [constant(-0.0); LANES];
         for (operand, partial) in operands.iter().zip(operation.partials(primals, result)) {
-            for (sum, &tangent) in tangents.iter_mut().zip(&operand.derivative.tangents) {
-                *sum += times(convert(partial), tangent);
+            let (partial, terms) = (convert::<f64, _, _>(partial), &operand.derivative.tangents);
+            let magnitudes = terms.iter().fold(0, |bits, term| bits | term.value.to_bits()) << 1;
+            if partial.value == 0.0 || magnitudes == 0 {
+                continue;
+            }
+            if partial.is_finite() {
+                tangents.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += partial * term);
+            } else {
+                core::hint::cold_path();
+                tangents.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += times(partial, term));
             }
         }
         Num { value: result.value, derivative: Fwd { outer: result.derivative, tangents } }

@@ -162,3 +162,11 @@ fn a_matrix_prints_as_a_table() {
     let tall = Matrix::from_rows(100, 1, vec![0.0; 100]);
     assert_eq!((tall.to_string().lines().count(), format!("{tall:#}").lines().count()), (17, 100));
 }
+
+#[test]
+fn a_zero_absorbs_an_infinite_slope_in_a_wide_pass() {
+    let x = [0.0, 0.0, 2.0, 0.0, 0.0, 0.0];
+    let slopes = cotangent::jacobian!(|x: [f64; 6]| [x[0].sqrt() + x[2], x[1] * x[0].sqrt(), -3.0 * x[2]], x);
+    let expected = [[f64::INFINITY, 0.0, 1.0, 0.0, 0.0, 0.0], [0.0; 6], [0.0, 0.0, -3.0, 0.0, 0.0, 0.0]];
+    assert_eq!(format!("{:?}", slopes.as_slice()), format!("{:?}", expected.as_flattened()));
+}

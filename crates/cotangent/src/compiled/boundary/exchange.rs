@@ -73,7 +73,7 @@ pub(super) const fn is_wide<F: Real>() -> bool {
 
 /// `value` as a `B`, which is the same type, in code that is generic over both.
 #[inline(always)]
-fn same<A: Copy + 'static, B: Copy + 'static>(value: A) -> B {
+pub(super) fn same<A: Copy + 'static, B: Copy + 'static>(value: A) -> B {
     *(&value as &dyn Any).downcast_ref().expect("only the numbers of a tape over the sweeps' mode cross")
 }
 

@@ -6,9 +6,10 @@
 
 use core::marker::PhantomData;
 
+use super::exchange::same;
 use super::scalars::{Scalar, Scalars, Slopes};
-use crate::general::{Formula, Results, Sparse, apply_formula};
-use crate::scalar::{Mode, Num, Real, constant, convert};
+use crate::general::{Formula, Results, Rev, Sparse, Taped, apply_formula};
+use crate::scalar::{Mode, Num, Plain, Real, constant, convert};
 use crate::tangent::{unrolled, unrolled_array};
 
 /// A function of `N` scalars, each at its place in one of two arrays. The defaults are for one that is not fused.
@@ -83,11 +84,40 @@ pub fn fused_gradient<M: Mode, E: Fused<N>, A: Scalars<M>, F: Real, T, const N: 
     Some(collect(convert(value), Slopes(&slopes)))
 }
 
+/// Stands in for a twin on the tape, and records only the gradient. Runs nothing if it gives `None`.
+#[inline(always)]
+pub fn fused_twin<M: Mode, E: Fused<N>, A: Scalars<M>, F: Real, const N: usize>(
+    _: E,
+    _: PhantomData<(F, M)>,
+    arguments: A,
+) -> Option<Num<F, M>> {
+    if const { !fuses::<M, E, A, N>() || !M::IS_TAPED || !M::Swept::IS_PLAIN } {
+        return None;
+    }
+    #[cfg(feature = "std")]
+    if !super::node::are_sweeps_allowed() {
+        core::hint::cold_path();
+        return None;
+    }
+    let operands: [Num<f64, Taped>; N] = each(&arguments, |it| same(it.number));
+    let words = each(&arguments, |it| it.word.unwrap_or(0));
+    let (primals, mut is_constant) = (unrolled_array(|index| Rev::primal(operands[index])), true);
+    unrolled::<N>(|index| is_constant &= operands[index].derivative.is_constant());
+    if is_constant {
+        return Some(constant(F::narrow(E::value(primals, words).value)));
+    }
+    let formula = Gradient::<E, N> { function: PhantomData, words, is_input: [true; N], gives_value: true };
+    let (value, slopes) = apply_formula(formula, primals);
+    let slot = Rev::combination(&operands, unrolled_array(|index| Some(slopes[index].value)));
+    Some(same(Rev::taped(convert::<F, _, Plain>(value), slot)))
+}
+
 #[derive(Clone, Copy)]
 struct Directional<E, const N: usize> {
     function: PhantomData<E>,
     words: [u64; N],
     direction: [f64; N],
+    gives_value: bool,
 }
 
 impl<E: Fused<N>, const N: usize> Formula<N, 1> for Directional<E, N> {
@@ -101,7 +131,7 @@ impl<E: Fused<N>, const N: usize> Formula<N, 1> for Directional<E, N> {
             },
         );
         let output = E::value(duals, self.words);
-        (Sparse::primal(output), [output.derivative.tangent(0)])
+        (if self.gives_value { Sparse::primal(output) } else { constant(0.0) }, [output.derivative.tangent(0)])
     }
 }
 
@@ -111,6 +141,7 @@ pub fn fused_jvp<M: Mode, E: Fused<N>, A: Scalars<M>, F: Real, T, const N: usize
     _: E,
     _: PhantomData<(F, M)>,
     arguments: A,
+    gives_value: bool,
     collect: impl FnOnce(Num<F, M>, Num<F, M>) -> T,
 ) -> Option<T> {
     if const { !fuses::<M, E, A, N>() } {
@@ -122,7 +153,7 @@ pub fn fused_jvp<M: Mode, E: Fused<N>, A: Scalars<M>, F: Real, T, const N: usize
         return None;
     }
     let (words, direction) = (each(&arguments, |it| it.word.unwrap_or(0)), each(&arguments, |it| it.direction.value));
-    let formula = Directional::<E, N> { function: PhantomData, words, direction };
+    let formula = Directional::<E, N> { function: PhantomData, words, direction, gives_value };
     let (value, [slope]) = apply_formula(formula, each(&arguments, |it| it.number));
     Some(collect(convert(value), convert(slope)))
 }

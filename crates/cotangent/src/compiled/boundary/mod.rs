@@ -22,7 +22,7 @@ mod variants;
 pub use argument::{Argument, Fields, Returned};
 pub use direct::{gradient, take_direct_run};
 pub use exchange::{Exchange, Intake, Outlet, Record};
-pub use fused::{Fused, fused_gradient, fused_jvp};
+pub use fused::{Fused, fused_gradient, fused_jvp, fused_twin};
 pub use given::{Given, Offer, Refusing, Unreadable, Wanted};
 pub use join::{Join, Unjoinable};
 #[cfg(feature = "std")]

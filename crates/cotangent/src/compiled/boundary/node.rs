@@ -3,6 +3,7 @@
 //! The calls on one tape share an exchange, in which each has its own stretch of the heap and of the compiled tier's tape.
 
 use alloc::sync::Arc;
+use core::cell::Cell;
 use core::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -19,9 +20,7 @@ type Shared<M> = Arc<Mutex<Exchange<M>>>;
 /// A call that uses fewer cells than this has probably done too little to repay its crossing.
 const FEWEST_CELLS: usize = 96;
 
-local! {
-    fn with_crossing_allowed: bool = true;
-}
+std::thread_local!(static SWEEPS_ALLOWED: Cell<bool> = const { Cell::new(true) });
 
 local! {
     fn with_retired: Retired = Retired { tag: 0, count: 0, functions: [0; 16] };
@@ -52,7 +51,7 @@ impl Retired {
 pub(super) fn may_cross<M: Mode>(function: u64) -> bool {
     let tag = Tape::<M>::inputs(0).tag();
     // A tag of zero means that nothing is being recorded.
-    tag != 0 && !with_retired(|retired| retired.has(tag, function)) && with_crossing_allowed(|allowed| *allowed)
+    tag != 0 && !with_retired(|retired| retired.has(tag, function)) && are_sweeps_allowed()
 }
 
 /// While `run` runs, this thread's tape calls no compiled function. That makes it an independent oracle for tests.
@@ -60,11 +59,16 @@ pub fn without_sweeps(run: &mut dyn FnMut()) {
     struct Restore(bool);
     impl Drop for Restore {
         fn drop(&mut self) {
-            with_crossing_allowed(|allowed| *allowed = self.0);
+            SWEEPS_ALLOWED.set(self.0);
         }
     }
-    let _restore = Restore(with_crossing_allowed(core::mem::take));
+    let _restore = Restore(SWEEPS_ALLOWED.take());
     run();
+}
+
+#[inline(always)]
+pub(super) fn are_sweeps_allowed() -> bool {
+    SWEEPS_ALLOWED.get()
 }
 
 #[inline(never)]
