@@ -29,51 +29,62 @@ pub fn report<T: Into<serde_json::Value>>(request: &Request, solve: impl Fn(Mode
 
 /// Where a descent from `x` comes to rest, if it does. Its rate doubles after ten gains in a row, and halves at a loss.
 #[differentiable]
+#[inline(always)]
 pub fn argmin<const N: usize>(
     function: impl Fn([f64; N]) -> f64,
     gradient: impl Fn([f64; N]) -> [f64; N],
     mut x: [f64; N],
 ) -> Option<[f64; N]> {
-    let (mut value, mut slope) = (function(x), gradient(x));
-    let (mut rate, mut gains) = (FIRST_RATE, 0);
+    let (mut value, mut rate, mut gains) = (function(x), FIRST_RATE, 0);
+    if value.is_nan() {
+        return None;
+    }
     for _ in 0..MOST_STEPS {
-        if value.is_nan() {
-            break;
+        let slope = gradient(x);
+        if norm(slope) <= TOLERANCE {
+            return Some(x);
         }
         if gains == 10 {
             (rate, gains) = (2.0 * rate, 0);
         }
-        let mut next = x;
-        kernel::advance(&mut next, -rate, &slope);
-        if kernel::distance(&[0.0; N], &slope) <= TOLERANCE || kernel::distance(&x, &next) <= TOLERANCE {
-            return Some(x);
-        }
-        let next_value = function(next);
-        if next_value < value {
-            (x, value, slope, gains) = (next, next_value, gradient(next), gains + 1);
-        } else {
+        loop {
+            let next = advanced(x, -rate, slope);
+            let stride = norm(advanced(x, -1.0, next));
+            if stride <= TOLERANCE || stride.is_nan() {
+                return (stride <= TOLERANCE).then_some(x);
+            }
+            let next_value = function(next);
+            if next_value < value {
+                (x, value, gains) = (next, next_value, gains + 1);
+                break;
+            }
             (rate, gains) = (rate / 2.0, 0);
         }
     }
     None
 }
 
-#[differentiable(compiled)]
-pub mod kernel {
-    #[inline]
-    pub fn advance(x: &mut [f64], time: f64, velocity: &[f64]) {
-        for i in 0..x.len() {
-            x[i] += time * velocity[i];
-        }
+#[differentiable]
+#[inline(always)]
+pub fn advanced<const N: usize>(mut x: [f64; N], time: f64, velocity: [f64; N]) -> [f64; N] {
+    for i in 0..N {
+        x[i] = moved(x[i], time, velocity[i]);
     }
+    x
+}
 
-    #[inline]
-    pub fn distance(from: &[f64], to: &[f64]) -> f64 {
-        let mut squares: f64 = 0.0;
-        for i in 0..from.len() {
-            let gap = to[i] - from[i];
-            squares += gap * gap;
-        }
-        squares.sqrt()
+#[differentiable(compiled)]
+#[inline(always)]
+fn moved(x: f64, time: f64, velocity: f64) -> f64 {
+    x + time * velocity
+}
+
+#[differentiable]
+#[inline(always)]
+fn norm<const N: usize>(v: [f64; N]) -> f64 {
+    let mut squares = v[0] * v[0];
+    for &part in &v[1..] {
+        squares += part * part;
     }
+    squares.sqrt()
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::request::{Outcome, Request};
 use crate::shapes::within;
+use kernel::{across, up};
 
 const LARGEST: usize = 10_000_000;
 
@@ -85,26 +86,22 @@ impl Scene {
         let (p, first_point) = (self.weights.len(), 11 * self.cameras.len());
         let first_weight = first_point + 3 * self.points.len();
         for (i, (camera, point)) in self.pairs().enumerate() {
-            let places: [u32; WIDTH] = std::array::from_fn(|entry| match entry {
-                ..11 => 11 * camera + entry,
-                11..14 => first_point + 3 * point + entry - 11,
-                _ => first_weight + i,
-            } as u32);
-            let (camera, point, weight) = (&self.cameras[camera], &self.points[point], self.weights[i]);
-            let feature = &self.features[i];
-            for axis in 0..2 {
-                let (by_camera, by_point, by_weight) = gradient!(
-                    |camera, point, weight| kernel::reprojection_along(axis, camera, point, weight, feature),
-                    camera,
-                    point,
-                    weight
-                );
+            let mut places = [(first_weight + i) as u32; WIDTH];
+            (0..11).for_each(|entry| places[entry] = (11 * camera + entry) as u32);
+            (0..3).for_each(|entry| places[11 + entry] = (first_point + 3 * point + entry) as u32);
+            let (camera, point, weight) = (self.cameras[camera], self.points[point], self.weights[i]);
+            let feature = self.features[i];
+            let rows = [
+                gradient!(|camera, point, weight| across(camera, point, weight, feature), camera, point, weight),
+                gradient!(|camera, point, weight| up(camera, point, weight, feature), camera, point, weight),
+            ];
+            for (axis, (by_camera, by_point, by_weight)) in rows.iter().enumerate() {
                 let start = (2 * i + axis) * WIDTH;
                 starts[2 * i + axis] = start as u32;
                 columns[start..][..WIDTH].copy_from_slice(&places);
-                values[start..][..11].copy_from_slice(&by_camera);
-                values[start + 11..][..3].copy_from_slice(&by_point);
-                values[start + 14] = by_weight;
+                values[start..][..11].copy_from_slice(by_camera);
+                values[start + 11..][..3].copy_from_slice(by_point);
+                values[start + 14] = *by_weight;
             }
             let start = 2 * WIDTH * p + i;
             (starts[2 * p + i], columns[start]) = (start as u32, places[14]);
@@ -121,15 +118,12 @@ mod kernel {
         1.0 - weight * weight
     }
 
-    pub fn reprojection_along(
-        axis: usize,
-        camera: &[f64; 11],
-        point: &[f64; 3],
-        weight: f64,
-        feature: &[f64; 2],
-    ) -> f64 {
-        let [across, up] = reprojection(camera, point, weight, feature);
-        if axis == 0 { across } else { up }
+    pub fn across(camera: [f64; 11], point: [f64; 3], weight: f64, feature: [f64; 2]) -> f64 {
+        reprojection(&camera, &point, weight, &feature)[0]
+    }
+
+    pub fn up(camera: [f64; 11], point: [f64; 3], weight: f64, feature: [f64; 2]) -> f64 {
+        reprojection(&camera, &point, weight, &feature)[1]
     }
 
     pub fn reprojection(camera: &[f64; 11], point: &[f64; 3], weight: f64, feature: &[f64; 2]) -> [f64; 2] {

@@ -182,13 +182,15 @@ mod kernel {
     fn skinned(transforms: &[f64], hand: &Hand) -> Vec<f64> {
         let count = hand.positions.len() / 4;
         let mut vertices = vec![0.0; 3 * count];
+        let positions = &hand.positions;
+        let (xs, ys, zs) = (&positions[..count], &positions[count..][..count], &positions[2 * count..][..count]);
         for bone in 0..hand.parents.len() {
+            let weights = &hand.weights[bone * count..][..count];
             for axis in 0..3 {
                 let t = &transforms[16 * bone + 4 * axis..];
                 let (a, b, c, d, row) = (t[0], t[1], t[2], t[3], &mut vertices[axis * count..][..count]);
                 for (v, entry) in row.iter_mut().enumerate() {
-                    let (x, y, z) = (hand.positions[v], hand.positions[count + v], hand.positions[2 * count + v]);
-                    *entry += (a * x + b * y + c * z + d) * hand.weights[bone * count + v];
+                    *entry += (a * xs[v] + b * ys[v] + c * zs[v] + d) * weights[v];
                 }
             }
         }

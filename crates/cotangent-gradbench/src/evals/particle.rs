@@ -1,11 +1,11 @@
 //! Places a charge so that a particle, which it repels, lands at the origin. The force is a derivative too.
 
-use cotangent::{derivative, differentiable, gradient, jvp};
+use cotangent::{derivative, differentiable, gradient};
 use serde::Deserialize;
 
-use crate::descent::kernel::advance;
-use crate::descent::{self, Mode, argmin};
+use crate::descent::{self, Mode, advanced, argmin};
 use crate::request::{Outcome, Request};
+use kernel::potential;
 
 const TIME_STEP: f64 = 0.1;
 const LONGEST_FLIGHT: usize = 10_000;
@@ -34,33 +34,28 @@ pub fn evaluate(request: &Request) -> Outcome {
 fn miss(w: f64, mode: Mode) -> f64 {
     let (mut x, mut velocity) = ([0.0, 8.0], [0.75, 0.0]);
     for _ in 0..LONGEST_FLIGHT {
-        let slope = match mode {
-            Mode::Forward => [slope_along([1.0, 0.0], x, w), slope_along([0.0, 1.0], x, w)],
-            Mode::Reverse => gradient!(|x: [f64; 2]| kernel::potential(x, w), x),
+        let [across, up] = x;
+        let slope: [f64; 2] = match mode {
+            Mode::Forward => {
+                [derivative!(|across| potential(across, up, w), across), derivative!(|up| potential(across, up, w), up)]
+            }
+            Mode::Reverse => gradient!(|across, up| potential(across, up, w), across, up).into(),
         };
-        advance(&mut x, TIME_STEP, &velocity);
+        x = advanced(x, TIME_STEP, velocity);
         if x[1] <= 0.0 {
             return (x[0] - velocity[0] * x[1] / velocity[1]).powi(2);
         }
-        advance(&mut velocity, -TIME_STEP, &slope);
+        velocity = advanced(velocity, -TIME_STEP, slope);
     }
     f64::NAN
 }
 
-#[differentiable]
-#[inline(always)]
-fn slope_along(direction: [f64; 2], x: [f64; 2], w: f64) -> f64 {
-    jvp!(|x: [f64; 2]| kernel::potential(x, w), x => direction).1
-}
-
 #[differentiable(compiled)]
 mod kernel {
-    #[inline]
-    pub fn potential(x: [f64; 2], w: f64) -> f64 {
-        nearness(x[0] - 10.0, x[1] - (10.0 - w)) + nearness(x[0] - 10.0, x[1])
+    pub fn potential(across: f64, up: f64, w: f64) -> f64 {
+        nearness(across - 10.0, up - (10.0 - w)) + nearness(across - 10.0, up)
     }
 
-    #[inline]
     fn nearness(across: f64, up: f64) -> f64 {
         (across * across + up * up).sqrt().recip()
     }

@@ -1,6 +1,6 @@
 //! The saddle point of `|p|² - |q|²`, by a descent in `p` that is differentiated through an ascent in `q`.
 
-use cotangent::{differentiable, gradient, jvp};
+use cotangent::{derivative, differentiable, gradient, jacobian};
 use serde::Deserialize;
 
 use crate::descent::{self, Mode, argmin};
@@ -21,7 +21,8 @@ pub fn evaluate(request: &Request) -> Outcome {
     descent::report(request, |outer, inner| {
         let slope = |p: [f64; 2]| match outer {
             Mode::Forward => {
-                [[1.0, 0.0], [0.0, 1.0]].map(|axis| jvp!(|p: [f64; 2]| best_payoff(p, start, inner), p => axis).1)
+                let slopes = jacobian!(|p: [f64; 2]| best_payoff(p, start, inner), p);
+                [slopes[(0, 0)], slopes[(0, 1)]]
             }
             Mode::Reverse => gradient!(|p: [f64; 2]| best_payoff(p, start, inner), p),
         };
@@ -33,31 +34,23 @@ pub fn evaluate(request: &Request) -> Outcome {
 #[differentiable]
 fn best_payoff(p: [f64; 2], start: [f64; 2], mode: Mode) -> f64 {
     match best_reply(p, start, mode) {
-        Some(q) => -kernel::loss(p, q),
+        Some([x, y]) => -loss(p, x, y),
         None => f64::NAN,
     }
 }
 
 #[differentiable]
 fn best_reply(p: [f64; 2], start: [f64; 2], mode: Mode) -> Option<[f64; 2]> {
-    let slope = |q: [f64; 2]| match mode {
-        Mode::Forward => [slope_along([1.0, 0.0], p, q), slope_along([0.0, 1.0], p, q)],
-        Mode::Reverse => gradient!(|q: [f64; 2]| kernel::loss(p, q), q),
+    let slope = |[x, y]: [f64; 2]| match mode {
+        Mode::Forward => [derivative!(|x| loss(p, x, y), x), derivative!(|y| loss(p, x, y), y)],
+        Mode::Reverse => gradient!(|x, y| loss(p, x, y), x, y).into(),
     };
-    argmin(|q: [f64; 2]| kernel::loss(p, q), slope, start)
+    argmin(|[x, y]: [f64; 2]| loss(p, x, y), slope, start)
 }
 
-#[differentiable]
-#[inline(always)]
-fn slope_along(direction: [f64; 2], p: [f64; 2], q: [f64; 2]) -> f64 {
-    jvp!(|q: [f64; 2]| kernel::loss(p, q), q => direction).1
-}
-
+/// The payoff as the player of `q = (x, y)`, who wants it large, sees it.
 #[differentiable(compiled)]
-mod kernel {
-    /// The payoff as the player of `q`, who wants it large, sees it.
-    #[inline]
-    pub fn loss(p: [f64; 2], q: [f64; 2]) -> f64 {
-        (q[0] * q[0] + q[1] * q[1]) - (p[0] * p[0] + p[1] * p[1])
-    }
+#[inline(always)]
+fn loss(p: [f64; 2], x: f64, y: f64) -> f64 {
+    (x * x + y * y) - (p[0] * p[0] + p[1] * p[1])
 }
