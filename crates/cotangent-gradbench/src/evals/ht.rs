@@ -141,6 +141,7 @@ mod kernel {
     }
 
     /// For each bone, the matrix that takes its vertices from the base pose to this one.
+    #[inline(always)]
     fn transforms(angles: &[f64], hand: &Hand) -> Vec<f64> {
         let bones = hand.parents.len();
         let (mut absolutes, mut transforms) = (vec![0.0; 16 * bones], vec![0.0; 16 * bones]);
@@ -168,6 +169,7 @@ mod kernel {
         [cz, -sz * cx, sz * sx, 0.0, sz, cz * cx, -cz * sx, 0.0, 0.0, sx, cx, 0.0, 0.0, 0.0, 0.0, 1.0]
     }
 
+    #[inline(always)]
     fn product(left: &[f64], right: &[f64]) -> [f64; 16] {
         let mut product = [0.0; 16];
         for entry in 0..16 {

@@ -45,7 +45,12 @@ fn best_reply(p: [f64; 2], start: [f64; 2], mode: Mode) -> Option<[f64; 2]> {
         Mode::Forward => [derivative!(|x| loss(p, x, y), x), derivative!(|y| loss(p, x, y), y)],
         Mode::Reverse => gradient!(|x, y| loss(p, x, y), x, y).into(),
     };
-    argmin(|[x, y]: [f64; 2]| loss(p, x, y), slope, start)
+    argmin(
+        #[inline(always)]
+        |[x, y]: [f64; 2]| loss(p, x, y),
+        slope,
+        start,
+    )
 }
 
 /// The payoff as the player of `q = (x, y)`, who wants it large, sees it.
