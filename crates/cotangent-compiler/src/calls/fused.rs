@@ -50,8 +50,8 @@ impl Invocation<'_> {
         let input = |at: usize| {
             let operand = self.operand(function, at);
             match is_active(&at) {
-                true => quote!(#private::bridge::Sought(#operand.as_scalars())),
-                false => quote!(#operand.as_scalars()),
+                true => quote!(#private::bridge::Sought(#operand.offer_scalars())),
+                false => quote!(#operand.offer_scalars()),
             }
         };
         let reads = function.order().filter(is_active).map(|at| {
@@ -77,9 +77,9 @@ impl Invocation<'_> {
             let direction = match &self.inputs[at].companion {
                 Some(direction) => function.operand(&quote!(#direction)),
                 None if self.call.kind == Kind::Derivative => function.operand(&quote!(&1.0_f64)),
-                None => return quote!(#operand.as_scalars()),
+                None => return quote!(#operand.offer_scalars()),
             };
-            quote!(#private::bridge::Moving(#operand.as_scalars(), #direction.as_scalars()))
+            quote!(#private::bridge::Moving(#operand.offer_scalars(), #direction.offer_scalars()))
         };
         let [value, slope] = [quote!(__value), quote!(__slope)].map(|number| self.float(number));
         let gives_value = self.call.kind != Kind::Derivative;

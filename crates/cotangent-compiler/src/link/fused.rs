@@ -111,7 +111,7 @@ pub fn join(key: Key, signature: &Signature, arguments: &[TokenStream]) -> Optio
         arguments
             .iter()
             .map(|argument| operand(&quote!(&#argument), &mode))
-            .map(|operand| quote!(#operand.as_scalars())),
+            .map(|operand| quote!(#operand.offer_scalars())),
     )?;
     Some(quote! {
         let __types = ::core::marker::PhantomData::<(::core::primitive::#float, #mode)>;
@@ -165,7 +165,7 @@ impl<'c> Fusible<'c> {
             Source::Input(at) => input(at),
             _ => {
                 let operand = self.operand(&constant);
-                quote!(#operand.as_scalars())
+                quote!(#operand.offer_scalars())
             }
         });
         let mut rewriter = Rewriter::new(Key::of(&format_ident!("fused")));

@@ -198,7 +198,7 @@ pub struct Operand<'a, M, T: ?Sized>(pub &'a T, pub PhantomData<M>);
 
 impl<'a, M: Mode, T: Shaped<M>> Operand<'a, M, T> {
     #[inline(always)]
-    pub fn as_scalars(self) -> &'a T {
+    pub fn offer_scalars(self) -> &'a T {
         self.0
     }
 
@@ -210,7 +210,7 @@ impl<'a, M: Mode, T: Shaped<M>> Operand<'a, M, T> {
 
 pub trait Unshaped<M>: Sized {
     #[inline(always)]
-    fn as_scalars(self) -> Unfit {
+    fn offer_scalars(self) -> Unfit {
         Unfit
     }
 
