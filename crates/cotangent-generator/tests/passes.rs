@@ -18,7 +18,8 @@ fn the_programs_trigger_every_optimisation() {
     let mut idle = Passes::each_left_out();
     // It needs `fast_math`, which no program has, since their values are held to the plain function's bits.
     idle.retain(|passes| passes.narrow_extremes);
-    for program in (0..300).map(Program::new) {
+    // Short programs are quick to compile so many times.
+    for program in (0..2000).map(Program::new).filter(|program| program.lines.len() <= 40) {
         if idle.is_empty() {
             return;
         }
