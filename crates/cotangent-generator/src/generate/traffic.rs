@@ -19,7 +19,7 @@ pub(super) const TRAFFIC: &[&str] = &[
     $[$v[0] *= $(unit R); ~ $u[0] *= $(unit R); ~ for $i in 1..$v.len() { $v[$i] *= $v[$i - 1]; } ~ ]
     let $s = $v[$(usize) % $v.len()] * $[$v[0] ~ $u[0]]; $(let s: R)$[ ~ $(mut v: Vec<R>) ~ $(mut u: Vec<R>)]",
     // A buffer that each iteration may overwrite before it reads it.
-    "$(share x: Seq<R>)let $n = $x.len() + 5;
+    "$(share x: Seq<R>)let $n = $x.len().min(8) + 5;
     let (mut $w, mut $s) = (vec![$(R); $n], 0.0_R);
     for $i in 0_usize..$[3 ~ 7 ~ 19] { $(loop l: 19)$(let i: usize)
         $[ ~ ~ ~ ~ ~ $s += $w[0] * 0.1;]
