@@ -223,7 +223,7 @@ const SUMS: &[&str] = &[
         for $j in 1..$v.len() { $(loop m: 300)$(let j: usize)
             $v[$j] = ($v[$j - 1] * 0.5 + $(R)).sin();
         }
-        let $e = $v[$v.len() - 1]; $(mut v: Vec<R>)$(let e: R)
+        let $e = $v[$v.len() - 1]; $v.truncate(20); $(mut v: Vec<R>)$(let e: R)
         $(block)
         $s += $e * $(R);
     }
