@@ -32,8 +32,9 @@ pub use twin::resolve_traits;
 /// `#[differentiable]`.
 pub fn differentiable(options: TokenStream, item: TokenStream) -> TokenStream {
     let parsed = check_depth(&options).and_then(|()| Options::parse(with_visible_groups(options.clone())));
-    // A rule is read from its function's attributes, where rustc leaves it only inside an annotated module or impl.
-    let rule = matches!(parsed, Ok((_, Some(_)))).then(|| with_visible_groups(options));
+    // These are read from their function's attributes, where rustc leaves them only inside an annotated module or impl.
+    let is_read_later = matches!(parsed, Ok((_, Some(_)) | (Options { checkpoint: Some(_), .. }, _)));
+    let rule = is_read_later.then(|| with_visible_groups(options));
     let rule = rule.map(|options| syn::parse_quote!(#[::cotangent::differentiable(#options)]));
     attribute(parsed.map(|(options, _)| Marking::Differentiable(options)), rule, item)
 }

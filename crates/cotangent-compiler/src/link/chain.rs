@@ -101,7 +101,7 @@ fn member(input: ParseStream) -> syn::Result<Member> {
     Ok(Member {
         item: Item::parse(&item)?,
         key,
-        options: (options != "no_derivative").then_some(Options { compiled, fast_math }),
+        options: (options != "no_derivative").then_some(Options { compiled, fast_math, checkpoint: None }),
         is_marked: false,
         left_plain: each(&left_plain, Ident::parse)?,
     })

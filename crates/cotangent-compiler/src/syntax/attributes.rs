@@ -6,8 +6,8 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, Expr, Meta, Path, Token, parse_quote};
 
-const UNKNOWN_OPTION: &str =
-    "unknown option; `#[differentiable]` takes `compiled`, `fast_math`, `derivative`, `pullback` and `pushforward`";
+const UNKNOWN_OPTION: &str = "unknown option; `#[differentiable]` takes `checkpoint`, `compiled`, `fast_math`, \
+                              `derivative`, `pullback` and `pushforward`";
 
 /// What stands in the parentheses of `#[differentiable(..)]`, apart from a [`Rule`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +16,8 @@ pub struct Options {
     pub compiled: Option<Span>,
     /// Whether sweeps may change the last bits of the value. See Note [Fast math].
     pub fast_math: bool,
+    /// Where the user asked that reverse mode run the body again. It is a function's own, and is not handed down.
+    pub checkpoint: Option<Span>,
 }
 
 /// What replaces a function's body in a derivative.
@@ -55,6 +57,10 @@ impl Options {
         let parser = syn::meta::parser(|option| {
             let name = option.path.get_ident().map(ToString::to_string).unwrap_or_default();
             let (value, example) = match name.as_str() {
+                "checkpoint" => {
+                    options.checkpoint = Some(option.path.span());
+                    return Ok(());
+                }
                 "compiled" => {
                     options.compiled = Some(option.path.span());
                     return Ok(());
@@ -89,12 +95,16 @@ impl Options {
         });
         parser.parse2(tokens)?;
         let linear = (pullback.is_some() || pushforward.is_some()).then_some(Rule::Linear { pullback, pushforward });
-        Ok((options, derivative.map(Rule::Derivative).or(linear)))
+        let rule = derivative.map(Rule::Derivative).or(linear);
+        match options.checkpoint.filter(|_| rule.is_some()) {
+            Some(span) => Err(syn::Error::new(span, "a rule replaces the body, so remove `checkpoint`")),
+            None => Ok((options, rule)),
+        }
     }
 
     /// An item's own options over those of the module or impl around it.
     pub fn within(self, outer: Options) -> Self {
-        Options { compiled: self.compiled.or(outer.compiled), fast_math: self.fast_math || outer.fast_math }
+        Options { compiled: self.compiled.or(outer.compiled), fast_math: self.fast_math || outer.fast_math, ..self }
     }
 }
 
