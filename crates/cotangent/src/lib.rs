@@ -13,6 +13,8 @@ mod general;
 mod interop;
 mod macros;
 mod matrix;
+#[cfg(feature = "mpi")]
+pub mod mpi;
 mod params;
 mod rules;
 mod scalar;
@@ -57,6 +59,11 @@ pub mod __private {
     };
     pub use alloc::boxed::Box;
     pub use cotangent_macros::{differentiable_items, link, resolve_traits};
+
+    #[cfg(feature = "mpi")]
+    pub mod mpi {
+        pub use crate::mpi::twins::*;
+    }
 
     pub mod rules {
         pub use crate::rules::*;

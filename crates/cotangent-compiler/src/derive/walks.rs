@@ -65,6 +65,7 @@ fn walk(model: &Model, variant: &Variant) -> TokenStream {
     let check = variant.name.map(|name| {
         let (title, omits, name) = (name.to_string(), *name == zero, crate::syntax::respanned(name));
         quote! {
+            __walk.enter_variant(#title);
             match __tangent {
                 ::core::option::Option::None | ::core::option::Option::Some(#tangent::#zero | #tangent::#name { .. }) => {}
                 ::core::option::Option::Some(__other) => {

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::convert::Infallible;
 use core::marker::PhantomData;
 
+use super::lockstep::seeds_here;
 use super::reverse::Rev;
 use super::shift::{Layer, Marks, shifted};
 use super::tape::{Adjoints, Recording, Slot, Tape};
@@ -93,7 +94,9 @@ pub fn tangent_of<T: Differentiable + ?Sized>(primal: &T, cotangents: &mut impl 
 #[inline]
 pub fn seeded<F: Real, M: Mode>(tape: &Tape<M>, output: Num<F, Rev<M>>) -> Adjoints<'_, M> {
     let mut adjoints = tape.adjoints();
-    adjoints.seed(Rev::slot(output), constant(1.0));
+    if seeds_here(tape, output) {
+        adjoints.seed(Rev::slot(output), constant(1.0));
+    }
     adjoints
 }
 

@@ -131,4 +131,9 @@ impl<M: Mode> Mode for Rev<M> {
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
         rules::apply_reverse(block, inputs)
     }
+
+    #[cfg(feature = "mpi")]
+    fn communicate(route: crate::mpi::Route, numbers: &mut [Num<f64, Self>]) {
+        crate::mpi::communicate_reverse(route, numbers);
+    }
 }

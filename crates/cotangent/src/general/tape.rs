@@ -83,6 +83,11 @@ impl<M: Mode> Node<M> {
 pub trait Opaque<M>: Send + 'static {
     /// Adds the inputs' cotangents to `inputs`, which starts as zeros. It runs once in each sweep that reaches it.
     fn pull_back(&self, outputs: &[Num<f64, M>], inputs: &mut [Num<f64, M>]);
+
+    /// Whether other ranks wait for this one in `pull_back`, which must then run even on zeros.
+    fn is_collective(&self) -> bool {
+        false
+    }
 }
 
 impl<M, P: Fn(&[Num<f64, M>], &mut [Num<f64, M>]) + Send + 'static> Opaque<M> for P {
@@ -238,6 +243,11 @@ impl<M: Mode> Tape<M> {
         first.unwrap_or_else(|| foreign_number())
     }
 
+    /// Whether a sweep communicates with other ranks.
+    pub(crate) fn is_collective(&self) -> bool {
+        self.0.iter().flat_map(|log| &log.calls).any(|call| call.pullback.is_collective())
+    }
+
     /// All zeros, to be seeded and swept.
     #[inline]
     pub fn adjoints(&self) -> Adjoints<'_, M> {
@@ -318,7 +328,7 @@ impl<M: Mode> Adjoints<'_, M> {
             sweep_nodes(&nodes[call.outputs.end..end], &mut self.values[..end]);
             end = call.outputs.start;
             let outputs = &self.values[call.outputs.clone()];
-            if outputs.iter().all(|&cotangent| is_zero(cotangent)) {
+            if outputs.iter().all(|&cotangent| is_zero(cotangent)) && !call.pullback.is_collective() {
                 continue;
             }
             cotangents.clear();

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::convert::Infallible;
 
 use super::arguments::{Columns, Places};
-use crate::general::{Recording, Rev, Slot, Tape};
+use crate::general::{Recording, Rev, Slot, Tape, refuse_communication};
 use crate::scalar::{Fwd, Mode, Num, Real, constant};
 use crate::tangent::{Lifter, Lower, Memo, Visitor};
 
@@ -162,7 +162,11 @@ impl<T: Target> Pass<'_, T> {
         let ((value, rows), mut slots) = (self.witness.check(output), Slots(Vec::new()));
         self.target.set_rows(rows);
         output.lower(&mut slots);
-        self.target.take_sweeps(&recording.finish(), &slots.0, self.columns);
+        let tape = recording.finish();
+        if tape.is_collective() {
+            refuse_communication();
+        }
+        self.target.take_sweeps(&tape, &slots.0, self.columns);
         value
     }
 }

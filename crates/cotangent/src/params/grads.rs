@@ -227,7 +227,7 @@ impl Grads {
     }
 
     /// The floats of each gradient of `other`, in the order and the shapes of these.
-    fn aligned(&self, other: &Grads) -> Result<Vec<Vec<f64>>, ShapeError> {
+    pub(crate) fn aligned(&self, other: &Grads) -> Result<Vec<Vec<f64>>, ShapeError> {
         if !self.keys.same_set(&other.keys) {
             let common = self.keys.intersection(&other.keys).len();
             let (own, others) = (self.len(), other.len());

@@ -76,6 +76,12 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
 
     /// Applies an opaque function of flat numbers. Gives its plain output, and the numbers in that. See Note [Blocks].
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>);
+
+    /// Replaces `numbers` with those that other ranks send along `route`.
+    #[cfg(feature = "mpi")]
+    fn communicate(_route: crate::mpi::Route, _numbers: &mut [Num<f64, Self>]) {
+        crate::general::refuse_communication()
+    }
 }
 
 /// No derivative: `Num<F, Plain>` is an `F`.
@@ -118,6 +124,11 @@ impl Mode for Plain {
 
     fn apply_block<B: Block>(block: B, _: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
         rules::apply_plain(block)
+    }
+
+    #[cfg(feature = "mpi")]
+    fn communicate(route: crate::mpi::Route, numbers: &mut [Num<f64, Self>]) {
+        crate::mpi::communicate_plain(route, numbers);
     }
 }
 
@@ -257,5 +268,10 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
 
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
         rules::apply_forward(block, inputs)
+    }
+
+    #[cfg(feature = "mpi")]
+    fn communicate(route: crate::mpi::Route, numbers: &mut [Num<f64, Self>]) {
+        crate::mpi::communicate_forward(route, numbers);
     }
 }

@@ -29,8 +29,7 @@ pub use twins::{
     is_imported,
 };
 pub use vector::TangentVector;
-use walk::walk;
-pub(crate) use walk::{Excess, Met, covers, visit};
+pub(crate) use walk::{Excess, Met, covers, visit, walk};
 pub use walk::{OnScalar, ScalarPath, Walk};
 
 use crate::scalar::Mode;

@@ -56,6 +56,10 @@ pub trait OnScalar {
     const MOVES_TWIN: bool = false;
 
     fn meet(&mut self, met: Met<'_>) -> Fits;
+
+    /// Comes before the floats of an enum, whose paths do not name the variant.
+    #[inline(always)]
+    fn enter_variant(&mut self, _name: &str) {}
 }
 
 impl<F: FnMut(Met<'_>) -> Fits> OnScalar for F {
@@ -108,6 +112,11 @@ impl<S: OnScalar> Walk<S> {
     pub(crate) fn excess(&self, omits: bool, path: &ScalarPath<'_>, error: impl FnOnce() -> ShapeError) -> Fits {
         let excess = if omits { Excess::Omitted } else { Excess::Conflicting };
         if excess <= self.allowed { Ok(()) } else { Err(error().within(path)) }
+    }
+
+    #[inline(always)]
+    pub fn enter_variant(&mut self, name: &str) {
+        self.on_scalar.enter_variant(name);
     }
 
     pub fn variants(&self, omits: bool, path: &ScalarPath<'_>, value: &str, tangent: &str) -> Fits {
