@@ -26,9 +26,10 @@ impl<'m> Emitter<'m> {
         Self { module, externals: Vec::new() }
     }
 
-    /// One sweep of the module's function at `index`.
+    /// One sweep of the module's function at `index`. For a checkpoint it is that of the body alone.
     pub fn sweep(&mut self, index: usize, sweep: Sweep, function: &Function) -> String {
-        let name = sweep_name(self.module, index, sweep);
+        let name = if self.module.checkpoints.contains(&index) { body_name } else { sweep_name };
+        let name = name(self.module, index, sweep);
         self.writer(function).function(&name, sweep)
     }
 
@@ -58,6 +59,11 @@ pub fn sweep_name(module: &Module, index: usize, sweep: Sweep) -> String {
     let is_taken = module.functions[..index].iter().any(|earlier| identifier(&earlier.name) == name);
     let name = if is_taken { format!("{name}_{index}") } else { name };
     format!("{name}_{}", method_name(sweep))
+}
+
+/// The name of a sweep of a checkpoint's body.
+pub fn body_name(module: &Module, index: usize, sweep: Sweep) -> String {
+    sweep_name(module, index, sweep) + "_body"
 }
 
 pub fn method_name(sweep: Sweep) -> &'static str {

@@ -22,6 +22,8 @@ pub use walk::{Carried, Substitution};
 pub struct Module {
     pub functions: Vec<Function>,
     pub foreign: Vec<Foreign>,
+    /// The functions whose bodies run again in the reverse sweep. They are never inlined.
+    pub checkpoints: std::collections::BTreeSet<usize>,
 }
 
 /// A function of another unit, of which only the signature is known.

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::fused;
+use super::{checkpoint, fused};
 use crate::emit::Emitter;
 use crate::ir::{Callee, Module, Op, Sweep, Type};
+use crate::lower::Interface;
 use crate::pipeline::{self, Passes, differentiate, simplify};
 
 pub struct Compilation {
@@ -19,15 +20,17 @@ pub struct Compilation {
 }
 
 impl Compilation {
-    pub fn new(lowered: Module, roots: &[usize]) -> Self {
+    pub fn new(lowered: Module, roots: &[usize], checkpoints: &BTreeMap<usize, Interface>) -> Self {
         let mut simplified = lowered.clone();
         simplify(&mut simplified, Passes::ALL);
         let mut emitter = Emitter::new(&simplified);
         let write = |index: usize| {
             let sweeps = differentiate(&simplified, simplified.functions[index].clone(), Passes::ALL);
-            let text = sweeps.map(|sweeps| {
+            let text = sweeps.and_then(|sweeps| {
+                let around = checkpoints.get(&index).map(|interface| checkpoint::sweeps(&simplified, index, interface));
                 let forward = emitter.sweep(index, Sweep::Forward, &sweeps.forward);
-                format!("{forward}\n{}", emitter.sweep(index, Sweep::Reverse, &sweeps.reverse))
+                let reverse = emitter.sweep(index, Sweep::Reverse, &sweeps.reverse);
+                Ok(format!("{}{forward}\n{reverse}", around.transpose()?.unwrap_or_default()))
             });
             (index, text)
         };

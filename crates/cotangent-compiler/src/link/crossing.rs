@@ -2,18 +2,21 @@
 
 use std::collections::HashSet;
 
-use crate::ir::{Block, Function, Instruction, Op, Value};
+use crate::ir::{Block, Function, Instruction, Module, Op, Value};
 
 /// Without a loop, a function must have this many instructions to outweigh the cost of crossing.
 const SMALLEST: usize = 200;
 
 /// Names a variant of the run-time crate's `Crossing`. `lengths` are those of the sequences among the arguments, and
 /// `None` stands for sequences that lie inside others.
-pub fn crossing(function: &Function, lengths: &[Option<Value>]) -> &'static str {
+pub fn crossing(module: &Module, index: usize, lengths: &[Option<Value>]) -> &'static str {
+    let function = &module.functions[index];
     let depth = loop_depth(&function.body);
     let all_swept = lengths.iter().all(|length| length.is_some_and(|length| counts_a_loop(function, length)));
     match depth {
         0 if function.body.size() < SMALLEST => "Never",
+        // On the tape it would copy its arguments too.
+        _ if module.checkpoints.contains(&index) => "Always",
         _ if !all_swept => "First",
         1 if !lengths.is_empty() => "WhenLong",
         _ => "Always",

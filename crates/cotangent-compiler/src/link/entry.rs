@@ -102,7 +102,7 @@ pub fn entry(
         root_types = root_types.concat(),
         roots = roots.concat(),
         crossing = if writes.iter().all(|&each| matches!(each, Writes::Not | Writes::NotAndConstant)) {
-            crossing(function, &lengths)
+            crossing(module, index, &lengths)
         } else {
             "Never"
         },

@@ -21,7 +21,7 @@ use crate::unit::{Decline, Unit};
 
 pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStream {
     let (private, candidates) = (private(), candidates(members));
-    let lower::Lowered { module, items, audits, rules } = lower::lower(unit, answers);
+    let lower::Lowered { module, items, audits, rules, checkpoints } = lower::lower(unit, answers);
     let (rules, unusable) = super::rules::handles(members, &rules);
     let with_usable_rules = |compiled| {
         let decline = foreign(&module, compiled).into_iter().find_map(|callee| unusable.get(&callee.key));
@@ -31,7 +31,7 @@ pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStrea
         candidates.iter().map(|each| outcome(each, &items).and_then(with_usable_rules)).collect();
     let roots: Vec<usize> = outcomes.iter().flatten().map(|compiled| compiled.index).collect();
     let plain_types = super::plain_types::impls(members, &outcomes.iter().flatten().copied().collect::<Vec<_>>());
-    let compilation = Compilation::new(module, &roots);
+    let compilation = Compilation::new(module, &roots, &checkpoints);
 
     let free = candidates.iter().map(|each| each.owner.is_none().then(|| (each.key.0, each.signature.clone())));
     let seen_from_outside = lower::foreign_signatures(unit, &free.collect::<Vec<_>>());

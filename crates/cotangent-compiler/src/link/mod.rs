@@ -7,6 +7,7 @@
 mod candidates;
 mod cells;
 mod chain;
+mod checkpoint;
 mod compile;
 mod crossing;
 mod derive;

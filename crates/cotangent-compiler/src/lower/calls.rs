@@ -90,6 +90,9 @@ impl Lowering<'_, '_> {
             self.callees.entry(instance.index).or_insert(span);
             return self.emit_call(Callee::Local(instance.index), &interface, arguments);
         }
+        if function.is_checkpoint {
+            return refuse(span, "a checkpoint is given a closure, or floats with derivatives for `#[no_derivative]`");
+        }
         if self.frames.iter().filter(|frame| frame.instance.index == instance.index).count() > NESTED_INLININGS {
             return refuse(span, "recursion through a constant, a closure or a `&mut` result is not supported");
         }

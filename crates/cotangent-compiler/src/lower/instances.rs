@@ -31,6 +31,7 @@ pub(super) struct Instance {
 }
 
 /// How a function is called.
+#[derive(Clone)]
 pub struct Interface {
     pub parameters: Vec<Parameter>,
     pub result: Rc<Layout>,

@@ -129,7 +129,7 @@ impl Layout {
         self.any(&|shape| matches!(shape, Shape::Scalar(Type::Float(_))))
     }
 
-    pub(super) fn can_write(&self) -> bool {
+    pub fn can_write(&self) -> bool {
         self.any(&|shape| matches!(shape, Shape::Mutable(_) | Shape::Slice { is_mutable: true, .. }))
     }
 

@@ -48,6 +48,8 @@ pub struct Lowered {
     pub audits: TokenStream,
     /// How the rules among the module's foreign functions are called, by their keys.
     pub rules: BTreeMap<u64, Interface>,
+    /// How the module's checkpoints are called, by their positions.
+    pub checkpoints: BTreeMap<usize, Interface>,
 }
 
 pub struct LoweredItem {
@@ -95,7 +97,9 @@ pub fn lower(unit: &Unit, callees: &[Option<(u64, syn::Signature)>]) -> Lowered 
     };
     let audits = audit::constants(&types, &written(&kept), &shared.layouts.types());
     let module = link(&shared, &drafts, &positions);
-    Lowered { module, items: items.into_iter().map(item).collect(), audits, rules: shared.rules }
+    let checkpoints = positions.iter().filter(|(_, position)| module.checkpoints.contains(position));
+    let checkpoints = checkpoints.map(|(index, &position)| (position, drafts[index].interface.clone())).collect();
+    Lowered { module, items: items.into_iter().map(item).collect(), audits, rules: shared.rules, checkpoints }
 }
 
 /// How a caller in another unit calls functions with these signatures, where it can.
@@ -177,6 +181,9 @@ fn link(shared: &Shared, drafts: &BTreeMap<usize, Draft>, positions: &BTreeMap<u
             }
             _ => {}
         });
+        if shared.types.unit[shared.instances[*instance].function].is_checkpoint {
+            module.checkpoints.insert(module.functions.len());
+        }
         module.functions.push(function);
     }
     module.foreign = outside.iter().map(|position| shared.foreign[position].clone()).collect();

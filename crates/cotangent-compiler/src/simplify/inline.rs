@@ -47,12 +47,17 @@ pub fn inline(module: &Module, function: &mut Function) {
     inliner.results.apply(&mut function.body);
 }
 
+fn copyable(module: &Module, index: usize) -> Option<&Function> {
+    (!module.checkpoints.contains(&index)).then(|| &module.functions[index])
+}
+
 /// How many instructions the calls in loops would add.
 fn demand_of_loops(module: &Module, block: &Block, is_in_loop: bool) -> usize {
     let demand = |each: &Instruction| match each.op {
-        Op::Call(Callee::Local(index), _) if is_in_loop => {
-            Some(module.functions[index].body.size()).filter(|&size| size <= LARGEST_FAVOURED).unwrap_or(0)
-        }
+        Op::Call(Callee::Local(index), _) if is_in_loop => copyable(module, index)
+            .map(|callee| callee.body.size())
+            .filter(|&size| size <= LARGEST_FAVOURED)
+            .unwrap_or(0),
         _ => each.blocks.iter().map(|block| demand_of_loops(module, block, is_in_loop || each.op.is_loop())).sum(),
     };
     block.instructions.iter().map(demand).sum()
@@ -90,7 +95,7 @@ impl Inliner<'_> {
             let repeats = is_in_loop || instruction.op.is_loop();
             instruction.blocks.iter_mut().for_each(|block| self.block(block, repeats));
             let callee = match instruction.op {
-                Op::Call(Callee::Local(index), _) => Some(&self.module.functions[index]),
+                Op::Call(Callee::Local(index), _) => copyable(self.module, index),
                 _ => None,
             };
             let Some(callee) = callee.filter(|callee| self.admits(&instruction.op, callee.body.size(), is_in_loop))

@@ -50,9 +50,9 @@ pub(crate) fn is_no_derivative(attributes: &[Attribute]) -> bool {
     attributes.iter().any(|attribute| last_name(attribute.path()) == "no_derivative")
 }
 
-pub(super) fn asks_for_fast_math(attributes: &[Attribute]) -> bool {
+pub(super) fn asks_for(wanted: &str, attributes: &[Attribute]) -> bool {
     let ours = attributes.iter().filter(|attribute| last_name(attribute.path()) == "differentiable");
-    ours.filter_map(listed).flatten().any(|option| option == "fast_math")
+    ours.filter_map(listed).flatten().any(|option| option == wanted)
 }
 
 pub(super) fn derived(attributes: &[Attribute]) -> Vec<String> {
@@ -62,7 +62,7 @@ pub(super) fn derived(attributes: &[Attribute]) -> Vec<String> {
 /// The first attribute that could remove or rewrite what it stands on.
 pub(super) fn unsure_of(attributes: &[Attribute]) -> Option<Decline> {
     attributes.iter().find_map(|attribute| {
-        let keeps_body = |option: &String| matches!(option.as_str(), "compiled" | "fast_math");
+        let keeps_body = |option: &String| matches!(option.as_str(), "checkpoint" | "compiled" | "fast_math");
         let reason = match last_name(attribute.path()).as_str() {
             name if INERT.contains(&name) || crate::autodiff::is_spent(attribute) => return None,
             "differentiable" if listed(attribute).is_some_and(|options| options.iter().all(keeps_body)) => return None,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use syn::visit::Visit;
 use syn::{Attribute, ImplItem, Item, TraitItem, UseTree, parse_quote};
 
-use super::attributes::{Search, asks_for_fast_math, derived, unsure_of};
+use super::attributes::{Search, asks_for, derived, unsure_of};
 use super::names::segments;
 use super::{
     Adt, AdtId, Alias, AliasId, Decline, Function, FunctionId, Impl, ImplId, Meaning, Namespace, Owner, Scope, ScopeId,
@@ -129,6 +129,7 @@ impl Unit {
             scope,
             is_constant,
             is_fast_math: false,
+            is_checkpoint: asks_for("checkpoint", attributes),
             doubt: search.0,
         });
         if let Some(body) = body.filter(|_| scope != ScopeId::LIBRARY) {
@@ -140,7 +141,7 @@ impl Unit {
 
     /// The option on an item covers all the functions in it, which are those from `first` on.
     fn spread_fast_math(&mut self, attributes: &[Attribute], first: usize) {
-        if asks_for_fast_math(attributes) {
+        if asks_for("fast_math", attributes) {
             self.functions[first..].iter_mut().for_each(|function| function.is_fast_math = !function.is_constant);
         }
     }

@@ -116,6 +116,7 @@ pub(crate) struct Function {
     pub scope: ScopeId,
     pub is_constant: bool,
     pub is_fast_math: bool,
+    pub is_checkpoint: bool,
     pub doubt: Option<Decline>,
 }
 

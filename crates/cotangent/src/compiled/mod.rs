@@ -3,11 +3,13 @@
 mod arrays;
 pub mod audit;
 mod boundary;
+mod checkpoint;
 mod dispatch;
 mod explain;
 mod fast;
 mod lanes;
 mod link;
+mod references;
 mod roots;
 mod rules;
 mod stack;
@@ -46,6 +48,7 @@ pub mod sweeps {
     pub use super::explain::{Explanation, explanation};
     pub use super::lanes::{Lanes, Mask, times};
     pub use super::link::{Asked, Sweeps, callee};
+    pub use super::references::{Extent, Reference};
     pub use super::roots::{Heap, Root};
     pub use super::workspace::Workspace;
     pub use crate::general::Registered;

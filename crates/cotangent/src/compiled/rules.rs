@@ -9,12 +9,9 @@ use core::any::Any;
 use core::array;
 
 use super::roots::Root;
-use super::workspace::{Floats, Workspace};
+use super::workspace::{Cells, Floats, Workspace};
 use crate::rules::{Block, Flat, Kept};
 use crate::scalar::{Mode, Num, Operation, Real, constant, convert, is_zero, times};
-
-/// A count of cells in each bank: `f64`, `f32` and words.
-type Cells = [usize; 3];
 
 type Numbers<F, M, const N: usize> = [Num<F, M>; N];
 

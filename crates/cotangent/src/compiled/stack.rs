@@ -128,6 +128,22 @@ impl<T: Copy> Stack<T> {
         below[range.clone()].clone_from_slice(&copy[..range.len()]);
     }
 
+    pub(super) fn push(&mut self, cells: &[Cell<T>]) {
+        let start = self.reserve(cells.len());
+        self.cells[start..][..cells.len()].clone_from_slice(cells);
+    }
+
+    pub(super) fn pop(&mut self, cells: &[Cell<T>]) {
+        let start = self.release(cells.len());
+        cells.iter().zip(&self.cells[start..]).for_each(|(cell, kept)| cell.set(kept.get()));
+    }
+
+    /// Pushes cells that lie above the height.
+    pub(super) fn move_down(&mut self, range: Range<usize>) {
+        let start = self.reserve(range.len());
+        self.cells[start..].iter().zip(&self.cells[range]).for_each(|(cell, moved)| cell.set(moved.get()));
+    }
+
     /// Touches little more memory than is asked for; the vector's own doubling keeps that linear.
     #[cold]
     #[inline(never)]

@@ -1,9 +1,11 @@
 //! The memory of one gradient: a heap for the function's own buffers, their shadows, and a tape.
 //!
-//! Nothing is freed during a gradient, and nothing is given back after it, so a warm workspace never allocates.
+//! Only sums and checkpoints free cells during a gradient. Nothing is given back after it, so a warm workspace never
+//! allocates.
 
 use alloc::vec::Vec;
 use core::cell::Cell;
+use core::{array, mem};
 
 use super::rules::Pending;
 use super::stack::Stack;
@@ -11,6 +13,11 @@ use crate::scalar::{Mode, Num, Real, constant, convert, times};
 
 /// How many cells the iterations of a sum may take before they are reversed. A batch stays in the first-level cache.
 const BATCH: usize = 2048;
+
+/// A count of cells or a position in each bank: `f64`, `f32` and words.
+pub type Cells = [usize; 3];
+
+pub const WORDS: usize = 2;
 
 pub struct Workspace<M: Mode> {
     pub f64: Floats<f64, M>,
@@ -22,6 +29,8 @@ pub struct Workspace<M: Mode> {
     pub(super) has_freed: bool,
     /// The calls of pullback rules. The tape has their positions.
     pub(super) rules: Vec<Pending<M>>,
+    /// How much of each tape a later replay may read, though it has been popped.
+    replayable: Cells,
 }
 
 pub struct Floats<F: Real, M: Mode> {
@@ -29,8 +38,10 @@ pub struct Floats<F: Real, M: Mode> {
     shadows: Stack<Num<F, M>>,
     pub tape: Stack<Num<F, M>>,
     /// The address and length of each borrowed slice that has been copied to the heap, and the copy's position.
-    copies: Vec<((usize, usize), usize)>,
+    copies: Copies,
 }
+
+type Copies = Vec<((usize, usize), usize)>;
 
 pub struct Words {
     values: Stack<u64>,
@@ -42,6 +53,19 @@ pub struct Words {
 pub struct Mark {
     heaps: [usize; 3],
     tapes: [usize; 3],
+}
+
+/// What it takes to drop all that has run since, and to go on from before.
+pub struct Scratch {
+    start: Mark,
+    rules: usize,
+    copies: [Copies; 2],
+}
+
+impl Scratch {
+    pub(super) fn floors(&self) -> Cells {
+        self.start.heaps
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -77,6 +101,15 @@ impl<F: Real, M: Mode> Floats<F, M> {
         self.shadows.reserve_run(count);
         self.shadows.cells[start..self.shadows.height].fill(Cell::new(constant(F::ZERO)));
         self.values.reserve_run(count)
+    }
+
+    pub(super) fn heap_and_tape(&mut self) -> (&mut Stack<Num<F, M>>, &mut Stack<Num<F, M>>) {
+        (&mut self.values, &mut self.tape)
+    }
+
+    fn give_shadows(&mut self) {
+        let start = self.shadows.reserve(self.values.height - self.shadows.height);
+        self.shadows.cells[start..self.values.height].fill(Cell::new(constant(F::ZERO)));
     }
 
     /// The position of a copy of `slice`, which is made once in a gradient.
@@ -127,6 +160,10 @@ impl Words {
     pub fn allocate(&mut self, count: usize) -> usize {
         self.values.reserve(count)
     }
+
+    pub(super) fn heap_and_tape(&mut self) -> (&mut Stack<u64>, &mut Stack<u64>) {
+        (&mut self.values, &mut self.tape)
+    }
 }
 
 impl<M: Mode> Default for Workspace<M> {
@@ -138,7 +175,15 @@ impl<M: Mode> Default for Workspace<M> {
 impl<M: Mode> Workspace<M> {
     pub const fn new() -> Self {
         let word = Words { values: Stack::new(0), tape: Stack::new(0) };
-        Self { f64: Floats::new(), f32: Floats::new(), word, sums: Vec::new(), has_freed: false, rules: Vec::new() }
+        Self {
+            f64: Floats::new(),
+            f32: Floats::new(),
+            word,
+            sums: Vec::new(),
+            has_freed: false,
+            rules: Vec::new(),
+            replayable: [0; 3],
+        }
     }
 
     /// Makes it ready for a new gradient, whatever became of the last one.
@@ -149,12 +194,19 @@ impl<M: Mode> Workspace<M> {
         self.word.tape.forget(0);
         self.sums.clear();
         self.rules.clear();
+        self.replayable = [0; 3];
     }
 
     /// Gives the start of the new cells in each heap.
     #[inline]
     pub(super) fn allocate(&mut self, [f64s, f32s, words]: [usize; 3]) -> [usize; 3] {
         [self.f64.allocate(f64s), self.f32.allocate(f32s), self.word.allocate(words)]
+    }
+
+    /// For values that were pushed without any.
+    pub(super) fn give_shadows(&mut self) {
+        self.f64.give_shadows();
+        self.f32.give_shadows();
     }
 
     /// Frees the cells above these heights.
@@ -174,7 +226,7 @@ impl<M: Mode> Workspace<M> {
     }
 
     #[inline(always)]
-    fn heaps(&self) -> [usize; 3] {
+    pub(super) fn heaps(&self) -> [usize; 3] {
         [self.f64.values.height, self.f32.values.height, self.word.values.height]
     }
 
@@ -182,9 +234,40 @@ impl<M: Mode> Workspace<M> {
         Mark { heaps: self.heaps(), tapes: [self.f64.tape.height, self.f32.tape.height, self.word.tape.height] }
     }
 
+    fn set_tapes(&mut self, heights: Cells) {
+        [self.f64.tape.height, self.f32.tape.height, self.word.tape.height] = heights;
+    }
+
+    /// The heights above which no sweep will read the tapes.
+    fn unread_tapes(&self) -> Cells {
+        let tapes = self.mark().tapes;
+        array::from_fn(|bank| tapes[bank].max(self.replayable[bank]))
+    }
+
+    /// Prepares for a forward sweep that is to leave nothing behind, and that may run in the middle of a reverse one. The
+    /// shadows are in use then, so its sums fill no batch.
+    pub(super) fn begin_scratch(&mut self) -> Scratch {
+        // The backup of a replay has none.
+        self.give_shadows();
+        let copies = [mem::take(&mut self.f64.copies), mem::take(&mut self.f32.copies)];
+        let scratch = Scratch { start: self.mark(), rules: self.rules.len(), copies };
+        self.set_tapes(self.unread_tapes());
+        self.sums.push(Sum { floors: self.heaps(), limit: usize::MAX, has_shadows: true, is_nested: true });
+        scratch
+    }
+
+    pub fn end_scratch(&mut self, Scratch { start, rules, copies }: Scratch) {
+        self.sums.pop();
+        self.rules.truncate(rules);
+        [self.f64.copies, self.f32.copies] = copies;
+        self.free(start.heaps);
+        self.set_tapes(start.tapes);
+    }
+
     /// Prepares to reverse what ran between two marks, in such a way that it can be reversed again.
     pub fn begin_replay(&mut self, [start, end]: [Mark; 2]) {
-        [self.f64.tape.height, self.f32.tape.height, self.word.tape.height] = end.tapes;
+        self.replayable = self.unread_tapes();
+        self.set_tapes(end.tapes);
         self.f64.shadows.cells[start.heaps[0]..end.heaps[0]].fill(Cell::new(constant(0.0)));
         self.f32.shadows.cells[start.heaps[1]..end.heaps[1]].fill(Cell::new(constant(0.0)));
         self.f64.values.back_up(start.heaps[0]..end.heaps[0]);
@@ -197,6 +280,7 @@ impl<M: Mode> Workspace<M> {
         self.f64.values.put_back(start.heaps[0]..end.heaps[0]);
         self.f32.values.put_back(start.heaps[1]..end.heaps[1]);
         self.word.values.put_back(start.heaps[2]..end.heaps[2]);
+        self.free(self.heaps());
     }
 
     /// How many cells hold something.

@@ -1,9 +1,6 @@
 //! The layout of a type in the workspace, as the compiler chose it.
 
-/// A count of cells or a position in each bank: `f64`, `f32` and words.
-pub type Cells = [usize; 3];
-
-pub(super) const WORDS: usize = 2;
+pub(super) use crate::compiled::workspace::{Cells, WORDS};
 
 #[derive(Clone, Copy)]
 pub enum Shape {
