@@ -19,6 +19,7 @@ mod params;
 mod rules;
 mod scalar;
 mod tangent;
+mod threads;
 
 #[doc(hidden)]
 pub use __stop_gradient as stop_gradient;
@@ -51,6 +52,7 @@ pub mod __private {
     pub use crate::params::*;
     pub use crate::scalar::*;
     pub use crate::tangent::*;
+    pub use crate::threads::Source;
     pub use crate::{
         __ask_signatures as ask_signatures, __delegated as delegated, __lifted as lifted,
         __plain_argument as plain_argument, __plain_body as plain_body, __tangent_operators as tangent_operators,

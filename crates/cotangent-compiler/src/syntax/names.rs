@@ -104,7 +104,8 @@ pub const READING_METHODS: Words = Words(
     "iter len is_empty get first last windows chunks chunks_exact rchunks split_at split_first split_last first_chunk
      last_chunk split_first_chunk split_last_chunk as_chunks as_slice as_ref as_deref as_flattened each_ref to_vec
      to_owned clone concat repeat contains contains_key keys values front back partition_point binary_search_by
-     is_some is_none is_ok is_err borrow partial_cmp total_cmp cmp to_string peek",
+     is_some is_none is_ok is_err borrow partial_cmp total_cmp cmp to_string peek par_iter par_chunks
+     par_chunks_exact par_rchunks par_windows",
 );
 
 /// Methods of std that take their receiver.
@@ -113,7 +114,8 @@ pub const CONSUMING_METHODS: Words = Words(
      unwrap_or_default ok ok_or ok_or_else is_some_and is_none_or then then_some copied cloned zip chain rev enumerate
      skip take step_by skip_while take_while filter filter_map flat_map flatten scan peekable cycle inspect fuse fold
      rfold reduce for_each count max_by min_by max_by_key min_by_key into_values into_keys into_inner transpose
-     into_boxed_slice and_modify or_insert or_insert_with or_default sin_cos is_nan is_finite is_infinite pow",
+     into_boxed_slice and_modify or_insert or_insert_with or_default sin_cos is_nan is_finite is_infinite pow
+     into_par_iter with_min_len with_max_len zip_eq flat_map_iter reduce_with",
 );
 
 /// Methods of std that change their receiver, or may.
@@ -123,7 +125,8 @@ pub const WRITING_METHODS: Words = Words(
      fill_with rotate_left rotate_right copy_from_slice clone_from_slice copy_within iter_mut get_mut first_mut
      last_mut values_mut chunks_mut chunks_exact_mut split_at_mut split_off as_mut as_mut_slice entry push_back
      push_front pop_back pop_front push_str next next_back nth by_ref any all find find_map position try_fold
-     try_for_each set replace borrow_mut with lock get_or_init get_or_insert get_or_insert_with",
+     try_for_each set replace borrow_mut with lock get_or_init get_or_insert get_or_insert_with par_iter_mut
+     par_chunks_mut par_chunks_exact_mut par_rchunks_mut par_drain par_extend",
 );
 
 /// Methods of std whose names users also give to their own that return a float, as in `rng.next()`.
@@ -143,8 +146,18 @@ pub const ALGEBRA_METHODS: Words = Words(
 /// Methods whose last argument is a function.
 pub const ADAPTERS: Words = Words(
     "map map_or map_err and_then filter_map flat_map fold reduce for_each unwrap_or_else or_else max_by min_by sort_by
-     sort_unstable_by scan",
+     sort_unstable_by scan flat_map_iter reduce_with",
 );
+
+/// Methods of rayon that start a parallel iterator.
+pub const PARALLEL_SOURCES: Words = Words(
+    "par_iter par_iter_mut into_par_iter par_chunks par_chunks_mut par_chunks_exact par_chunks_exact_mut par_rchunks
+     par_rchunks_mut par_windows par_drain",
+);
+
+/// Functions and methods that may run a closure on another thread.
+pub const THREAD_STARTERS: Words =
+    Words("spawn spawn_scoped spawn_fifo spawn_broadcast broadcast install join join_context");
 
 pub fn is_std_method(name: &Ident) -> bool {
     [READING_METHODS, CONSUMING_METHODS, WRITING_METHODS, OPEN_RESULTS, FLOAT_METHODS].iter().any(|set| set.has(name))

@@ -21,6 +21,7 @@ use crate::syntax::{private, private_at};
 
 impl Rewriter {
     pub(super) fn call(&mut self, call: &mut ExprCall, is_used: bool) -> Expr {
+        self.guard_threads_of_function(call);
         let callee = match &*call.func {
             Expr::Group(group) => &group.expr,
             callee => callee,
@@ -226,6 +227,7 @@ impl Rewriter {
     }
 
     pub(super) fn method_call(&mut self, call: &mut ExprMethodCall, is_used: bool) -> Expr {
+        self.guard_threads_of_method(call);
         let (is_std, is_open) = (is_std_method(&call.method), is_open_call(call));
         self.lookups.uses_algebra |= crate::syntax::names::ALGEBRA_METHODS.has(&call.method);
         let (is_float, may_set_param) = (FLOAT_METHODS.has(&call.method), setters::may_set_param(call, is_used));
@@ -261,6 +263,8 @@ impl Rewriter {
         let twin = if let (Some(sink), Some(value)) = (sink, call.args.last_mut()) {
             *value = sink.pass(&*value);
             sink.around(&*call)
+        } else if let Some(parallel) = self.parallel_source(call) {
+            parallel
         } else if may_be_plain && !is_open {
             self.lifted(&*call)
         } else if ACCESSORS.has(&call.method) {

@@ -37,6 +37,8 @@ pub struct Captures {
     cells: BTreeMap<Ident, Ident>,
     /// Whether the derivative is by `Params`, which a capture may hold.
     lists_params: bool,
+    /// Whether other threads may read the cells.
+    has_threads: bool,
 }
 
 /// How plain a quiet expression is, least demanding first.
@@ -268,7 +270,8 @@ impl Rewriter {
         });
         let mut rewriter = Rewriter::new(key);
         rewriter.mode = mode;
-        rewriter.captures = Some(Captures { changed, cells: BTreeMap::new(), lists_params });
+        let has_threads = super::threads::may_use_threads(closure);
+        rewriter.captures = Some(Captures { changed, cells: BTreeMap::new(), lists_params, has_threads });
         rewriter.plain_locals = super::plain_locals::PlainLocals::of(|visitor| visitor.visit_expr_closure(closure));
         rewriter
     }
@@ -281,8 +284,14 @@ impl Rewriter {
     pub fn capture_cells(&self) -> TokenStream {
         let (private, mode) = (private(), &self.mode);
         let (names, cells): (Vec<_>, Vec<_>) = self.captures.iter().flat_map(|captures| &captures.cells).unzip();
-        let outer = self.outer_cells();
-        quote!(#(let #cells = &#private::Lift(&#names).peel().cell::<#mode>();)* #outer)
+        let (outer, wrapper) = (self.outer_cells(), self.cell_wrapper());
+        quote!(#(let #cells = &#wrapper(#private::Lift(&#names).peel().cell::<#mode>());)* #outer)
+    }
+
+    /// The function that makes a cell fit to be shared, if it may have to be.
+    pub(super) fn cell_wrapper(&self) -> Option<TokenStream> {
+        let private = private();
+        self.captures.as_ref().filter(|captures| captures.has_threads).map(|_| quote!(#private::shared_cell))
     }
 
     /// Whether the last argument of this call names a function, where it could also name a captured variable.

@@ -23,6 +23,7 @@ mod scope;
 mod setters;
 mod state;
 mod statics;
+mod threads;
 mod traits;
 mod types;
 mod unit;

@@ -224,10 +224,10 @@ impl Rewriter {
     }
 
     pub(super) fn outer_cells(&self) -> TokenStream {
-        let mode = &self.mode;
+        let (mode, wrapper) = (&self.mode, self.cell_wrapper());
         let declare = |(name, (level, cell)): (&Ident, &(usize, Ident))| {
             let shift = self.shift(quote!(&#name), *level);
-            quote!(let #cell = &#shift.peel().floatless().cell::<#mode>();)
+            quote!(let #cell = &#wrapper(#shift.peel().floatless().cell::<#mode>());)
         };
         self.outer.cells.iter().map(declare).collect()
     }

@@ -15,6 +15,8 @@ mod rules;
 mod stack;
 mod workspace;
 
+#[cfg(feature = "rayon")]
+pub(crate) use boundary::replace_sweeps_allowed;
 #[cfg(feature = "std")]
 pub use boundary::without_sweeps;
 pub use boundary::{take_direct_products, take_direct_run};

@@ -8,6 +8,7 @@ use core::marker::PhantomData;
 use core::ops::Deref;
 
 use super::input::Referent;
+use super::once::Once;
 use super::table::Table;
 use crate::scalar::{Mode, Num, Plain, Real, constant};
 use crate::tangent::{Constants, Liftable};
@@ -139,7 +140,10 @@ impl<T: Liftable + Referent + ?Sized> Lift<&T> {
     }
 
     #[inline]
-    pub fn view<M: Mode>(self, cell: &OnceCell<T::Twin<M>>) -> Lift<&T::View<M>> {
+    pub fn view<'c, M: Mode>(self, cell: &'c impl Once<T::Twin<M>>) -> Lift<&'c T::View<M>>
+    where
+        T::Twin<M>: 'c,
+    {
         Lift(T::view(cell.get_or_init(|| self.0.__twin(&mut Constants::default()))))
     }
 

@@ -14,6 +14,7 @@ mod lockstep;
 mod lookup;
 mod lower;
 mod nested;
+mod once;
 mod primitive;
 mod reverse;
 mod second_order;
@@ -37,11 +38,14 @@ pub use lift::*;
 pub(crate) use lockstep::refuse_communication;
 pub use lower::*;
 pub use nested::*;
+pub use once::{Once, shared_cell};
 pub use primitive::Primitive;
 pub use reverse::Rev;
 pub use second_order::*;
 pub use shift::*;
 pub use table::{Table, promoted};
+#[cfg(feature = "rayon")]
+pub(crate) use tape::strands;
 pub use tape::{Adjoints, Opaque, Recording, Slot, Tape};
 pub use types::*;
 pub(crate) use warm::Warm;
@@ -57,4 +61,5 @@ pub mod probes {
     pub use crate::interop::OtherComparand as _;
     pub use crate::params::OtherAssignee as _;
     pub use crate::rules::{Unkept as _, Unwatched as _};
+    pub use crate::threads::Serial as _;
 }

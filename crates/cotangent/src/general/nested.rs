@@ -74,7 +74,7 @@ impl<M: Mode, T: Lower<M, Plain: Differentiable> + ?Sized> Shift<&T, M> {
     #[inline(always)]
     pub fn view<N: Mode>(
         self,
-        cell: &OnceCell<Shifted<T, M, N>>,
+        cell: &impl super::Once<Shifted<T, M, N>>,
         change: impl Fn(M) -> N,
     ) -> Settled<&Shifted<T, M, N>, M> {
         // `get_or_init` would keep the copying out of line.

@@ -128,6 +128,17 @@ impl<M: Mode> Mode for Rev<M> {
         )
     }
 
+    #[cfg(feature = "rayon")]
+    fn may_fork() -> bool {
+        !super::strands::is_in_strand::<M>() && M::may_fork()
+    }
+
+    #[cfg(feature = "rayon")]
+    fn fork(count: usize, forks: &mut super::strands::Forks) {
+        forks.add::<M>(count);
+        M::fork(count, forks);
+    }
+
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
         rules::apply_reverse(block, inputs)
     }

@@ -3,6 +3,12 @@
 //! A number cannot point to its tape, because a lifetime in the scalar would rule out `Box<dyn Trait>`. So the tape
 //! being recorded belongs to the thread, and each slot carries its tape's tag, which every use checks.
 
+#[cfg(feature = "rayon")]
+mod shadow;
+#[cfg(feature = "rayon")]
+pub(crate) mod strands;
+mod sweep;
+
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cell::Cell;
@@ -12,7 +18,8 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::local::local;
 use super::shelf::{Shelf, Shelved};
-use crate::scalar::{Mode, Num, constant, is_zero, times};
+use crate::scalar::{Mode, Num, constant};
+use sweep::Mark;
 
 /// The most nodes on one tape. At first order that is 32 GiB.
 const MAX_NODES: usize = 1 << 30;
@@ -21,7 +28,7 @@ const MAX_NODES: usize = 1 << 30;
 const MAX_SPARE_BYTES: usize = 1 << 30;
 
 /// Where a number's adjoint is: the tape's tag in the high half, and the node's index in the low half.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Slot(u64);
 
 impl Slot {
@@ -108,13 +115,19 @@ struct Call<M> {
 pub struct Tape<M: Mode>(Option<Box<Log<M>>>);
 
 /// What a tape holds.
-pub(super) struct Log<M> {
+pub(super) struct Log<M: Mode> {
     tag: u32,
+    /// What a node's slot exceeds its position by: the tag, and the indices that other logs have taken.
+    origin: u64,
+    /// How many nodes there can be before `grow` must run.
+    room: usize,
     nodes: Vec<Node<M>>,
     calls: Vec<Call<M>>,
     call_inputs: Vec<u32>,
     /// The memory of the last sweep.
     adjoints: Cell<Vec<Num<f64, M>>>,
+    #[cfg(feature = "rayon")]
+    threads: strands::Threads<M>,
 }
 
 local! {
@@ -148,7 +161,7 @@ fn record_node<M: Mode>(a: Slot, b: Slot, by_a: Num<f64, M>, by_b: Num<f64, M>) 
     let node = Node { operands: [a.index(), b.index()], partials: [by_a, by_b] };
     let recorded = with_log(|log: &mut Log<M>| {
         let slot = log.next_slot();
-        (a.or(b).tag() == log.tag && log.nodes.len() < log.nodes.capacity()).then(|| {
+        (a.or(b).tag() == log.tag && log.nodes.len() < log.room.min(log.nodes.capacity())).then(|| {
             log.nodes.push(node);
             slot
         })
@@ -161,7 +174,7 @@ fn record_node<M: Mode>(a: Slot, b: Slot, by_a: Num<f64, M>, by_b: Num<f64, M>) 
 fn record_after_growing<M: Mode>(a: Slot, b: Slot, by_a: Num<f64, M>, by_b: Num<f64, M>) -> Slot {
     let recorded = with_log(|log: &mut Log<M>| {
         let node = Node { operands: [log.index_of(a), log.index_of(b)], partials: [by_a, by_b] };
-        log.grow(1);
+        log.make_room(1);
         let slot = log.next_slot();
         log.nodes.push(node);
         slot
@@ -174,20 +187,47 @@ fn record_after_growing<M: Mode>(a: Slot, b: Slot, by_a: Num<f64, M>, by_b: Num<
 fn foreign_number() -> ! {
     panic!(
         "an active float was used outside the derivative call that it belongs to: on another thread, after that call \
-         returned, or in a nested call that a macro hides from the outer one"
+         returned, or in a nested call that a macro hides from the outer one. To use threads, turn on cotangent's \
+         feature `rayon`, and write `par_iter`, `into_par_iter` or `par_chunks` in differentiated code"
     )
 }
 
 impl<M: Mode> Log<M> {
     #[cold]
     fn empty() -> Box<Self> {
-        let (nodes, calls, call_inputs, adjoints) = Default::default();
-        Box::new(Log { tag: 0, nodes, calls, call_inputs, adjoints })
+        Box::new(Log {
+            tag: 0,
+            origin: 0,
+            room: 0,
+            nodes: Vec::new(),
+            calls: Vec::new(),
+            call_inputs: Vec::new(),
+            adjoints: Cell::default(),
+            #[cfg(feature = "rayon")]
+            threads: strands::Threads::new(),
+        })
+    }
+
+    #[inline]
+    fn begin(&mut self, tag: u32, room: usize) {
+        (self.tag, self.origin, self.room) = (tag, u64::from(tag) << 32, room);
+    }
+
+    /// Empties the log, and gives how many nodes it keeps memory for.
+    #[inline]
+    fn clear(&mut self) -> usize {
+        self.nodes.clear();
+        self.calls.clear();
+        self.call_inputs.clear();
+        let kept = self.nodes.capacity();
+        #[cfg(feature = "rayon")]
+        let kept = kept + self.threads.clear();
+        kept
     }
 
     #[inline(always)]
     fn next_slot(&self) -> Slot {
-        Slot(u64::from(self.tag) << 32 | self.nodes.len() as u64)
+        Slot(self.origin + self.nodes.len() as u64)
     }
 
     #[inline]
@@ -198,22 +238,33 @@ impl<M: Mode> Log<M> {
         slot.index()
     }
 
+    /// Sees to it that the next `count` nodes have consecutive slots.
+    #[inline]
+    fn make_room(&mut self, count: usize) {
+        if self.room - self.nodes.len() < count {
+            self.grow(count);
+        }
+    }
+
     #[cold]
     #[inline(never)]
     fn grow(&mut self, additional: usize) {
-        let (length, needed) = (self.nodes.len(), self.nodes.len().saturating_add(additional));
-        assert!(needed <= MAX_NODES, "the tape is full: one derivative can record {MAX_NODES} operations");
-        let capacity = needed.max(2 * length).clamp(1024, MAX_NODES);
-        let grown = self.nodes.try_reserve_exact(capacity - length);
+        let length = self.nodes.len();
+        let run = None;
+        #[cfg(feature = "rayon")]
+        let run = run.or(self.start_run(additional));
+        let left = MAX_NODES.saturating_sub(self.next_slot().index() as usize);
+        assert!(additional <= left, "the tape is full: one derivative can record {MAX_NODES} operations");
+        let more = run.unwrap_or(additional.max(length).max(1024)).min(left);
+        let grown = self.nodes.try_reserve_exact(more);
         assert!(grown.is_ok(), "the tape is full: there is no memory for more than {length} operations");
+        self.room = length + more;
     }
 
     #[inline]
     fn push_leaves(&mut self, count: usize) -> Slot {
+        self.make_room(count);
         let first = self.next_slot();
-        if self.nodes.capacity() - self.nodes.len() < count {
-            self.grow(count);
-        }
         self.nodes.resize(self.nodes.len() + count, Node::LEAF);
         first
     }
@@ -226,9 +277,40 @@ impl<M: Mode> Tape<M> {
         with_log(|log: &mut Log<M>| log.push_leaves(count)).unwrap_or(Slot::NONE)
     }
 
+    /// The slot that the first of `count` inputs or outputs will get, if they are added next.
+    #[cfg(feature = "std")]
+    #[inline]
+    pub(crate) fn upcoming(count: usize) -> Slot {
+        let slot = with_log(|log: &mut Log<M>| {
+            log.make_room(count);
+            log.next_slot()
+        });
+        slot.unwrap_or(Slot::NONE)
+    }
+
+    /// A number for the part of a tape that this thread is recording, which no other thread has. With no tape, it is 0.
+    #[cfg(feature = "std")]
+    #[inline]
+    pub(crate) fn part() -> u32 {
+        let part = with_log(|log: &mut Log<M>| {
+            #[cfg(feature = "rayon")]
+            if let Some(part) = log.threads.part {
+                return part;
+            }
+            log.tag
+        });
+        part.unwrap_or(0)
+    }
+
     /// Adds a call to the tape being recorded, and gives its first output's slot. An input may be `Slot::NONE`.
     pub fn call(inputs: &[Slot], outputs: usize, pullback: impl Opaque<M>) -> Slot {
+        #[cfg(feature = "rayon")]
+        assert!(
+            !(pullback.is_collective() && strands::is_in_strand::<M>()),
+            "ranks cannot communicate inside a parallel loop: collect its results, and send them afterwards"
+        );
         let first = with_log(|log: &mut Log<M>| {
+            log.make_room(outputs);
             let (first_input, first_output) = (log.call_inputs.len(), log.nodes.len());
             for &slot in inputs {
                 log.call_inputs.push(log.index_of(slot));
@@ -253,20 +335,20 @@ impl<M: Mode> Tape<M> {
     pub fn adjoints(&self) -> Adjoints<'_, M> {
         let log = self.0.as_deref().expect("a tape has its log until it is dropped");
         let mut values = log.adjoints.take();
+        #[cfg(feature = "rayon")]
+        log.zero(&mut values);
+        #[cfg(not(feature = "rayon"))]
         values.clear();
-        values.resize(log.nodes.len(), constant(0.0));
+        values.resize(log.next_slot().index() as usize, constant(0.0));
         Adjoints { log, values }
     }
 }
 
 impl<M: Mode> Drop for Tape<M> {
     fn drop(&mut self) {
-        if let Some(mut log) =
-            self.0.take().filter(|log| log.nodes.capacity() <= MAX_SPARE_BYTES / size_of::<Node<M>>())
+        if let Some(mut log) = self.0.take()
+            && log.clear() <= MAX_SPARE_BYTES / size_of::<Node<M>>()
         {
-            log.nodes.clear();
-            log.calls.clear();
-            log.call_inputs.clear();
             with_spares(|spares| spares.replace::<M>(Some(Shelved::new(log))));
         }
     }
@@ -284,7 +366,7 @@ impl<M: Mode> Recording<M> {
     pub fn start() -> Self {
         let spare = with_spares(|spares| spares.replace::<M>(None));
         let mut log = spare.and_then(Shelved::into_log).unwrap_or_else(Log::<M>::empty);
-        log.tag = fresh_tag();
+        log.begin(fresh_tag(), log.nodes.capacity());
         log.push_leaves(1);
         let interrupted = with_recorded(|shelf| shelf.replace::<M>(Some(Shelved::new(log))));
         Recording { interrupted, stays_on_its_thread: PhantomData }
@@ -321,24 +403,10 @@ impl<M: Mode> Adjoints<'_, M> {
 
     /// Carries the seeds back, and gives the cotangent of each node in order, which starts with the inputs.
     pub fn sweep(&mut self) -> &[Num<f64, M>] {
-        let Log { nodes, calls, call_inputs, .. } = self.log;
-        let mut end = nodes.len();
-        let mut cotangents = Vec::new();
-        for call in calls.iter().rev() {
-            sweep_nodes(&nodes[call.outputs.end..end], &mut self.values[..end]);
-            end = call.outputs.start;
-            let outputs = &self.values[call.outputs.clone()];
-            if outputs.iter().all(|&cotangent| is_zero(cotangent)) && !call.pullback.is_collective() {
-                continue;
-            }
-            cotangents.clear();
-            cotangents.resize(call.inputs.len(), constant(0.0));
-            call.pullback.pull_back(outputs, &mut cotangents);
-            for (&index, &cotangent) in call_inputs[call.inputs.clone()].iter().zip(&cotangents) {
-                self.values[index as usize] += cotangent;
-            }
-        }
-        sweep_nodes(&nodes[..end], &mut self.values[..end]);
+        let end = self.log.mark();
+        #[cfg(feature = "rayon")]
+        let end = self.log.sweep_loops(end, &mut self.values);
+        self.log.sweep(Mark::START, end, &mut self.values[..]);
         &self.values[1..]
     }
 }
@@ -347,22 +415,4 @@ impl<M: Mode> Drop for Adjoints<'_, M> {
     fn drop(&mut self) {
         self.log.adjoints.set(mem::take(&mut self.values));
     }
-}
-
-/// `nodes` are those of the last entries of `adjoints`.
-fn sweep_nodes<M: Mode>(nodes: &[Node<M>], adjoints: &mut [Num<f64, M>]) {
-    for (node, index) in nodes.iter().rev().zip((0..adjoints.len()).rev()) {
-        let adjoint = adjoints[index];
-        for (operand, partial) in node.operands.into_iter().zip(node.partials) {
-            if operand != 0 {
-                let term = partial * adjoint;
-                adjoints[operand as usize] += if term.is_nan() { absorbing(partial, adjoint) } else { term };
-            }
-        }
-    }
-}
-
-#[cold]
-fn absorbing<M: Mode>(partial: Num<f64, M>, adjoint: Num<f64, M>) -> Num<f64, M> {
-    times(partial, adjoint)
 }

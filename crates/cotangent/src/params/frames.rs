@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 
 use super::Reading;
-use super::param::{Identity, Shared, Version};
+use super::param::{Identity, Shared, Version, Watched};
 use super::scope::{CUT, FRAMED, LEVEL};
 use crate::scalar::{Mode, Num, Plain, Real};
 use crate::tangent::{Constants, Differentiable, Lifter, Lower, Memo, Visitor};
@@ -21,28 +21,77 @@ type Frame = HashMap<usize, Rc<Entry>>;
 std::thread_local! {
     /// From the outermost call, as far as the innermost that has met a parameter.
     static FRAMES: RefCell<Vec<Frame>> = const { RefCell::new(Vec::new()) };
+    /// How many of the calls, from the outermost, are another thread's.
+    static BORROWED: Cell<usize> = const { Cell::new(0) };
+    /// Whether the outermost call is one whose frame this thread cannot see. See [`super::Stray`].
+    static IS_STRAY: Cell<bool> = const { Cell::new(false) };
     /// See Note [Setting a parameter].
     pub(super) static PENDING: Cell<Option<Derivative>> = const { Cell::new(None) };
 }
 
 struct Entry {
     version: u64,
-    /// A `Watched<T>`, which has the plain value. There is none for a constant.
-    active: Option<(Box<dyn Any>, Box<dyn Parts>)>,
-    twin: Rc<dyn Any>,
+    /// There are none for a constant.
+    parts: Option<Arc<dyn Parts>>,
+    /// An `Arc` of the twin. A borrowed entry has none.
+    twin: Option<Box<dyn Any>>,
+    _watched: Option<Box<dyn Any>>,
 }
 
-/// Counts among its parameter's watchers.
-struct Watched<T>(Arc<Shared<T>>, Arc<T>);
+/// All that a thread knows of the derivative calls that it is in.
+#[derive(Default)]
+pub(crate) struct Calls {
+    level: usize,
+    cut: usize,
+    borrowed: usize,
+    is_stray: bool,
+    frames: Vec<Frame>,
+}
 
-impl<T> Drop for Watched<T> {
-    fn drop(&mut self) {
-        self.0.identity.watchers.fetch_sub(1, Relaxed);
+impl Calls {
+    pub(super) fn stray() -> Self {
+        Calls { level: 1, borrowed: 1, is_stray: true, ..Calls::default() }
+    }
+
+    /// Exchanges these with the thread's.
+    pub(crate) fn swap(&mut self) {
+        (self.level, self.cut) = (LEVEL.replace(self.level), CUT.replace(self.cut));
+        (self.borrowed, self.is_stray) = (BORROWED.replace(self.borrowed), IS_STRAY.replace(self.is_stray));
+        FRAMED.set(self.frames.len());
+        FRAMES.with_borrow_mut(|frames| core::mem::swap(frames, &mut self.frames));
+    }
+}
+
+/// A thread's calls, for the workers of a parallel loop in them. Each worker builds the twins that it reads.
+#[cfg(feature = "rayon")]
+pub(crate) struct Loan {
+    level: usize,
+    cut: usize,
+    is_stray: bool,
+    /// The frame, the parameter's id, the version and the parts of each active entry.
+    entries: Vec<(usize, usize, u64, Arc<dyn Parts>)>,
+}
+
+#[cfg(feature = "rayon")]
+impl Loan {
+    pub(crate) fn of(calls: &Calls) -> Self {
+        let entries = calls.frames.iter().enumerate().flat_map(|(index, frame)| {
+            frame.iter().filter_map(move |(&id, entry)| Some((index, id, entry.version, entry.parts.clone()?)))
+        });
+        Loan { level: calls.level, cut: calls.cut, is_stray: calls.is_stray, entries: entries.collect() }
+    }
+
+    pub(crate) fn calls(&self) -> Calls {
+        let mut frames = std::vec![Frame::new(); self.level];
+        for (index, id, version, parts) in self.entries.iter().cloned() {
+            frames[index].insert(id, Rc::new(Entry { version, parts: Some(parts), twin: None, _watched: None }));
+        }
+        Calls { level: self.level, cut: self.cut, borrowed: self.level, is_stray: self.is_stray, frames }
     }
 }
 
 /// What each float of a twin carries besides its value, in a mode that is not known here.
-trait Parts {
+trait Parts: Send + Sync {
     fn part(&self, index: usize) -> Option<&dyn Any>;
 }
 
@@ -54,17 +103,18 @@ impl<M: Mode> Parts for Vec<M> {
 
 /// The twin of a value that has a derivative.
 pub(super) struct Derivative {
-    twin: Rc<dyn Any>,
-    parts: Box<dyn Parts>,
+    twin: Box<dyn Any>,
+    parts: Arc<dyn Parts>,
     /// Whether the mode holds derivatives for a call further out too.
     is_nested: bool,
 }
 
 impl Derivative {
     /// Nothing, if the value is a constant.
-    pub(super) fn new<M: Mode>(twin: Rc<dyn Any>, parts: Vec<M>) -> Option<Self> {
+    pub(super) fn new<M: Mode>(twin: Arc<impl Any>, parts: Vec<M>) -> Option<Self> {
         let is_active = parts.iter().any(|part| !part.is_constant());
-        is_active.then(|| Derivative { twin, parts: Box::new(parts), is_nested: M::inherit(&Plain, 1).is_none() })
+        let is_nested = M::inherit(&Plain, 1).is_none();
+        is_active.then(|| Derivative { twin: Box::new(twin), parts: Arc::new(parts), is_nested })
     }
 }
 
@@ -108,7 +158,7 @@ impl<M: Mode> Visitor<M> for Collector<M, ()> {
 /// Takes a twin apart, to be stored.
 pub(super) fn separate<M: Mode, V: Lower<M> + 'static>(twin: V) -> (V::Plain, Option<Derivative>) {
     let mut collector = <Collector<M, _>>::new(());
-    (twin.lower(&mut collector), Derivative::new(Rc::new(twin), collector.parts))
+    (twin.lower(&mut collector), Derivative::new(Arc::new(twin), collector.parts))
 }
 
 /// A thread that is running its destructors has nothing pending.
@@ -126,9 +176,12 @@ fn insert(level: usize, identity: &Identity, entry: Entry) {
 
 /// Makes `derivative` that of the parameter, for the call at `level`.
 pub(super) fn watch<T: 'static>(level: usize, shared: &Arc<Shared<T>>, version: &Version<T>, derivative: Derivative) {
-    shared.identity.watchers.fetch_add(1, Relaxed);
-    let watched: Box<dyn Any> = Box::new(Watched(shared.clone(), version.value.clone()));
-    let entry = Entry { version: version.number, active: Some((watched, derivative.parts)), twin: derivative.twin };
+    let entry = Entry {
+        version: version.number,
+        parts: Some(derivative.parts),
+        twin: Some(derivative.twin),
+        _watched: Some(Box::new(Watched::new(shared, version))),
+    };
     insert(level, &shared.identity, entry);
 }
 
@@ -147,12 +200,25 @@ fn find(identity: &Identity, skipped: usize, wanted: impl Fn(&Entry) -> bool) ->
     })
 }
 
+fn find_active(identity: &Identity, skipped: usize) -> Option<(Rc<Entry>, usize)> {
+    find(identity, skipped, |entry| entry.parts.is_some())
+}
+
+/// Whether this thread works for a call that it cannot see, whose derivative the user has not cut.
+fn is_stray() -> bool {
+    IS_STRAY.get() && CUT.get() == 0
+}
+
 /// Lets plain code use the value, unless that would lose a derivative.
 #[inline]
 #[track_caller]
 pub(super) fn assert_constant(identity: &Identity) {
+    if identity.watchers.load(Relaxed) == 0 {
+        return;
+    }
+    assert!(!is_stray(), "{OTHER_THREAD}");
     assert!(
-        identity.watchers.load(Relaxed) == 0 || find(identity, CUT.get(), |entry| entry.active.is_some()).is_none(),
+        find_active(identity, CUT.get()).is_none(),
         "code without `#[differentiable]` read a `Param` whose derivative is being taken: mark that code \
          `#[differentiable]`, or make its result a constant with `#[no_derivative]` or `stop_gradient(..)`"
     );
@@ -170,6 +236,20 @@ pub(super) fn assign<T: 'static>(shared: &Arc<Shared<T>>, version: &Version<T>, 
              and assign it in the outermost call"
         );
     }
+    let borrowed = BORROWED.get();
+    let is_shared = |index| {
+        FRAMES.with_borrow(|frames: &Vec<Frame>| {
+            frames
+                .get(index)
+                .and_then(|frame: &Frame| frame.get(&shared.identity.id))
+                .is_some_and(|entry| entry.parts.is_some())
+        })
+    };
+    assert!(
+        !(derivative.is_some() && level == borrowed || (0..borrowed).any(is_shared)),
+        "a `Param` that has or gets a derivative cannot be changed in a parallel loop or on another thread: return the \
+         value, and assign it afterwards"
+    );
     for index in 0..FRAMED.get() {
         let _outdated = FRAMES.with_borrow_mut(|frames| frames[index].remove(&shared.identity.id));
     }
@@ -177,7 +257,7 @@ pub(super) fn assign<T: 'static>(shared: &Arc<Shared<T>>, version: &Version<T>, 
 }
 
 const OTHER_THREAD: &str = "differentiated code used a `Param` that has a derivative away from the call that takes it: \
-                            on another thread, or after that call returned";
+                            on another thread, or after that call returned. Read it before starting the thread";
 
 /// The entry that a read in mode `M` sees. A cut hides only outer calls: the innermost drops the derivative afterwards.
 #[track_caller]
@@ -192,7 +272,8 @@ fn visible<T, M: Mode>(reading: &Reading<T>) -> Option<(Rc<Entry>, usize)> {
         return None;
     };
     // An active value outlasts another thread's change, so that the call differentiates at one point.
-    let active = find(identity, CUT.get().min(outer_calls), |entry| entry.active.is_some());
+    let active = find_active(identity, CUT.get().min(outer_calls));
+    assert!(active.is_some() || !is_stray() || identity.watchers.load(Relaxed) == 0, "{OTHER_THREAD}");
     assert!(
         active.as_ref().is_none_or(|(entry, _)| entry.version <= number),
         "the result of `read()` entered differentiated code after its `Param` had changed: call `read()` in that code"
@@ -206,36 +287,41 @@ fn build<T: Differentiable + 'static, M: Mode>(
     reading: &Reading<T>,
     found: Option<&(Rc<Entry>, usize)>,
 ) -> (T::Twin<M>, Version<T>, Vec<M>) {
-    let active = found.and_then(|(entry, levels)| Some((entry.version, entry.active.as_ref()?, *levels)));
-    let Some((number, (watched, parts), levels)) = active else {
+    let active = found.and_then(|(entry, levels)| Some((entry.version, entry.parts.as_ref()?, *levels)));
+    let Some((number, parts, levels)) = active else {
         return (T::__twin(&reading.version.value, &mut Constants::default()), reading.version.clone(), Vec::new());
     };
-    let Watched::<T>(_, value) = watched.downcast_ref().expect("a parameter keeps its type");
+    let version = reading.shared.watched(number);
     let mut collector = <Collector<M, _>>::new(|index| {
         parts.part(index).and_then(|part| M::inherit(part, levels)).expect(
             "a derivative call in code without `#[differentiable]` read a `Param` whose derivative an outer call is \
              taking: mark that code `#[differentiable]` or `#[no_derivative]`",
         )
     });
-    (T::__twin(value, &mut collector), Version { number, value: value.clone() }, collector.parts)
+    (T::__twin(&version.value, &mut collector), version, collector.parts)
 }
 
 /// The twin of the value, which the call makes once.
 #[track_caller]
-pub(super) fn shared_twin<T: Differentiable + 'static, M: Mode>(reading: &Reading<T>) -> Rc<T::Twin<M>> {
+pub(super) fn shared_twin<T: Differentiable + 'static, M: Mode>(reading: &Reading<T>) -> Arc<T::Twin<M>> {
     let found = visible::<T, M>(reading);
     if let Some((entry, 0)) = &found
-        && let Ok(twin) = entry.twin.clone().downcast()
+        && let Some(twin) = entry.twin.as_ref().and_then(|twin| twin.downcast_ref())
     {
-        return twin;
+        return Arc::clone(twin);
     }
     let (twin, version, parts) = build::<T, M>(reading, found.as_ref());
-    let (twin, level) = (Rc::new(twin), LEVEL.get());
+    let (twin, level) = (Arc::new(twin), LEVEL.get());
     match Derivative::new(twin.clone(), parts) {
         _ if level == 0 || M::IS_PLAIN => {}
         Some(derivative) => watch(level, &reading.shared, &version, derivative),
         None => {
-            insert(level, &reading.shared.identity, Entry { version: version.number, active: None, twin: twin.clone() })
+            let twin = Some(Box::new(twin.clone()) as _);
+            insert(
+                level,
+                &reading.shared.identity,
+                Entry { version: version.number, parts: None, twin, _watched: None },
+            );
         }
     }
     twin

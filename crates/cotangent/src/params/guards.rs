@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Debug, Display};
 use core::ops::{Deref, DerefMut};
-use std::{rc::Rc, sync::Arc, thread};
+use std::{sync::Arc, thread};
 
 use super::ParamValue;
 use super::frames::{self, Derivative};
@@ -98,7 +98,7 @@ impl<T: ParamValue> Drop for Writing<'_, T> {
 }
 
 /// It is not `Clone`, so that `read().clone()` copies the value as it does in plain code.
-pub struct TwinReading<V>(Rc<V>);
+pub struct TwinReading<V>(Arc<V>);
 
 impl<V> Deref for TwinReading<V> {
     type Target = V;

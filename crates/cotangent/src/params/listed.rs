@@ -1,7 +1,7 @@
 //! The steps of `gradient!` and `pullback!` on `Params`.
 
 use core::ops::Deref;
-use std::{boxed::Box, rc::Rc, vec::Vec};
+use std::{boxed::Box, sync::Arc, vec::Vec};
 
 use super::erased::{AnyTangent, At};
 use super::frames::{self, Collector, Derivative};
@@ -45,7 +45,7 @@ pub(super) struct Input {
 pub(super) fn input<T: ParamValue>(param: &Param<T>, inputs: &mut Inputs) -> Input {
     let reading = param.read();
     let mut lifter = Collector::<_, _, true>::new(|_| Lifter::<Taped>::lift(inputs, 0.0_f64).derivative);
-    let twin = Rc::new(T::__twin::<Taped>(&reading, &mut lifter));
+    let twin = Arc::new(T::__twin::<Taped>(&reading, &mut lifter));
     let (parts, shared, version) = (lifter.parts, reading.shared, reading.version);
     Input {
         floats: parts.len(),

@@ -7,9 +7,13 @@
 
 mod assignee;
 mod scope;
+mod stray;
 
 pub use assignee::{Assignee, OtherAssignee};
+#[cfg(feature = "rayon")]
+pub(crate) use frames::{Calls, Loan};
 pub use scope::{Cut, Scope};
+pub use stray::Stray;
 
 #[cfg(feature = "std")]
 mod erased;

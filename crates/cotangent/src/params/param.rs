@@ -32,6 +32,8 @@ pub(super) struct Shared<T> {
     /// Held from the start of a change to its end, so that two threads' changes both count.
     turn: Mutex<()>,
     writer: Mutex<Option<ThreadId>>,
+    /// The values that derivative calls are holding on to, once for each.
+    watched: Mutex<Vec<Version<T>>>,
 }
 
 pub(super) struct Identity {
@@ -63,6 +65,11 @@ impl<T> Shared<T> {
         self.current.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    pub(super) fn watched(&self, number: u64) -> Version<T> {
+        let found = lock(&self.watched).iter().find(|version| version.number == number).cloned();
+        found.expect("a value is watched while it has a derivative")
+    }
+
     #[track_caller]
     pub(super) fn take_turn(self: &Arc<Self>) -> Turn<'_, T> {
         let me = Some(thread::current().id());
@@ -71,6 +78,26 @@ impl<T> Shared<T> {
         let held = lock(&self.turn);
         *lock(&self.writer) = me;
         Turn { shared: self, _held: held }
+    }
+}
+
+/// While this lives, a derivative call holds a derivative for one value of a parameter.
+pub(super) struct Watched<T>(Arc<Shared<T>>, Version<T>);
+
+impl<T> Watched<T> {
+    pub(super) fn new(shared: &Arc<Shared<T>>, version: &Version<T>) -> Self {
+        shared.identity.watchers.fetch_add(1, Relaxed);
+        lock(&shared.watched).push(version.clone());
+        Watched(shared.clone(), version.clone())
+    }
+}
+
+impl<T> Drop for Watched<T> {
+    fn drop(&mut self) {
+        self.0.identity.watchers.fetch_sub(1, Relaxed);
+        let mut watched = lock(&self.0.watched);
+        let position = watched.iter().position(|version| version.number == self.1.number);
+        watched.swap_remove(position.expect("`new` put it there"));
     }
 }
 
@@ -111,6 +138,7 @@ impl<T: Differentiable + 'static> Param<T> {
             current: RwLock::new(Version { number: 0, value: Arc::new(value) }),
             turn: Mutex::new(()),
             writer: Mutex::new(None),
+            watched: Mutex::new(Vec::new()),
         }))
     }
 

@@ -1,7 +1,7 @@
 //! Lets a caller that has another mode to try give up on one that a rule does not give.
 
 #[cfg(all(feature = "std", panic = "unwind"))]
-pub(crate) use unwinding::{decline_mode, unless_declined};
+pub(crate) use unwinding::*;
 
 #[cfg(all(feature = "std", panic = "unwind"))]
 mod unwinding {
@@ -22,6 +22,11 @@ mod unwinding {
         }
     }
 
+    #[cfg(feature = "rayon")]
+    pub(crate) fn replace_may_decline(may_decline: bool) -> bool {
+        MAY_DECLINE.replace(may_decline)
+    }
+
     #[inline]
     pub(crate) fn unless_declined<R>(attempt: impl FnOnce() -> R) -> Option<R> {
         let before = MAY_DECLINE.replace(true);
@@ -37,6 +42,11 @@ mod unwinding {
 
 #[cfg(not(all(feature = "std", panic = "unwind")))]
 pub(crate) fn decline_mode() {}
+
+#[cfg(all(feature = "rayon", not(panic = "unwind")))]
+pub(crate) fn replace_may_decline(_: bool) -> bool {
+    false
+}
 
 /// Nothing can be abandoned without unwinding, so the rule's panic stands.
 #[cfg(not(all(feature = "std", panic = "unwind")))]

@@ -82,6 +82,8 @@ impl<M: Mode> Kept<M> {
         // SAFETY: the arena stays where it is until the map has been dropped. Nothing else can borrow from it, since
         // `pull_back` must work for every lifetime, and only the map's type mentions that.
         let Linearised { output, numbers, map } = block.pull_back(inputs, unsafe { &*Rc::as_ptr(&arena) });
+        #[cfg(feature = "rayon")]
+        crate::general::strands::bind_to_thread::<M>();
         let kept = Self {
             parts: Some((map, arena)),
             function: B::NAME,

@@ -9,6 +9,8 @@ mod kept;
 pub use block::{Block, Linearised};
 pub(crate) use block::{apply_forward, apply_plain, apply_reverse};
 pub use calling::{Calling, Form, Unmentioned, Unwatched};
+#[cfg(feature = "rayon")]
+pub(crate) use declining::replace_may_decline;
 pub(crate) use declining::unless_declined;
 pub use flat::{Flat, Refill};
 pub use kept::{Arena, Kept, Lent, Unkept};

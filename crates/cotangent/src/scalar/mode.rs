@@ -3,6 +3,8 @@
 use core::any::Any;
 
 use super::{Num, Real, constant, convert, is_zero, times};
+#[cfg(feature = "rayon")]
+use crate::general::strands::Forks;
 use crate::general::{Formula, MOST_LANES, Results, unguarded};
 use crate::rules::{self, Block, Flat};
 use crate::tangent::unrolled_array;
@@ -74,6 +76,16 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
         None
     }
 
+    /// Whether other threads can take up this thread's work in this mode now. See Note [Strands].
+    #[cfg(feature = "rayon")]
+    fn may_fork() -> bool {
+        false
+    }
+
+    /// Splits each tape of this mode into `count` strands.
+    #[cfg(feature = "rayon")]
+    fn fork(_count: usize, _: &mut Forks) {}
+
     /// Applies an opaque function of flat numbers. Gives its plain output, and the numbers in that. See Note [Blocks].
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>);
 
@@ -120,6 +132,11 @@ impl Mode for Plain {
         inputs: [Num<f64, Self>; N],
     ) -> Option<Results<Self, K>> {
         unguarded(formula, inputs, |_, _| None, |value, []| constant(value))
+    }
+
+    #[cfg(feature = "rayon")]
+    fn may_fork() -> bool {
+        true
     }
 
     fn apply_block<B: Block>(block: B, _: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
@@ -264,6 +281,16 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
         unguarded(formula, inputs, tangent, |value, slopes: [_; LANES]| {
             Self::dual(constant(value), unrolled_array(|lane| constant(slopes[lane].unwrap_or(0.0))))
         })
+    }
+
+    #[cfg(feature = "rayon")]
+    fn may_fork() -> bool {
+        M::may_fork()
+    }
+
+    #[cfg(feature = "rayon")]
+    fn fork(count: usize, forks: &mut Forks) {
+        M::fork(count, forks);
     }
 
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {

@@ -25,6 +25,8 @@ pub use exchange::{Exchange, Intake, Outlet, Record};
 pub use fused::{Fused, fused_gradient, fused_jvp, fused_twin};
 pub use given::{Given, Offer, Refusing, Unreadable, Wanted};
 pub use join::{Join, Unjoinable};
+#[cfg(feature = "rayon")]
+pub(crate) use node::replace_sweeps_allowed;
 #[cfg(feature = "std")]
 pub use node::without_sweeps;
 pub use paired::{Paired, Pairing, Unpaired};

@@ -26,7 +26,8 @@ local! {
     fn with_retired: Retired = Retired { tag: 0, count: 0, functions: [0; 16] };
 }
 
-/// The functions that cross no more on the tape with this tag. Each tape starts afresh, so that the last bits of a
+/// The functions that cross no more on this [part](Tape::part) of a tape.
+/// Each tape starts afresh, so that the last bits of a
 /// gradient do not depend on earlier ones.
 struct Retired {
     tag: u32,
@@ -49,8 +50,7 @@ impl Retired {
 /// Whether the function with this key may cross now.
 #[inline]
 pub(super) fn may_cross<M: Mode>(function: u64) -> bool {
-    let tag = Tape::<M>::inputs(0).tag();
-    // A tag of zero means that nothing is being recorded.
+    let tag = Tape::<M>::part();
     tag != 0 && !with_retired(|retired| retired.has(tag, function)) && are_sweeps_allowed()
 }
 
@@ -71,12 +71,17 @@ pub(super) fn are_sweeps_allowed() -> bool {
     SWEEPS_ALLOWED.get()
 }
 
+#[cfg(feature = "rayon")]
+pub(crate) fn replace_sweeps_allowed(allowed: bool) -> bool {
+    SWEEPS_ALLOWED.replace(allowed)
+}
+
 #[inline(never)]
 pub(super) fn cross<E: Entry<Arguments, M, Roots: Send + 'static>, Arguments, R: Returned, M: Mode>(
     arguments: Arguments,
 ) -> Option<R> {
-    let first_output = Tape::<M>::inputs(0);
-    let shared = exchange_of::<M>(first_output.tag());
+    let tag = Tape::<M>::part();
+    let shared = exchange_of::<M>(tag);
     let mut exchange = shared.lock().ok()?;
     let (start, first_input) = (exchange.workspace.mark(), exchange.runs.len());
     let used = exchange.workspace.used();
@@ -84,13 +89,21 @@ pub(super) fn cross<E: Entry<Arguments, M, Roots: Send + 'static>, Arguments, R:
     let call = E::forward(&mut exchange, arguments);
     let did_little = !exchange.workspace.has_freed && exchange.workspace.used() < used + FEWEST_CELLS;
     if call.is_none() || E::CROSSING == Crossing::First || did_little {
-        with_retired(|retired| retired.add(first_output.tag(), E::KEY));
+        with_retired(|retired| retired.add(tag, E::KEY));
     }
     let call = call?;
     let inputs = first_input..exchange.runs.len();
 
-    let mut outlet = exchange.outlet(call.output, first_output);
-    let (result, count) = (R::read(&E::RESULT, &mut outlet)?, outlet.count);
+    // Only reading the result counts its floats. In a parallel loop they may not fit where they were expected.
+    let mut first_output = Tape::<M>::upcoming(1);
+    let (result, count) = loop {
+        let mut outlet = exchange.outlet(call.output, first_output);
+        let (result, count) = (R::read(&E::RESULT, &mut outlet)?, outlet.count);
+        if core::mem::replace(&mut first_output, Tape::<M>::upcoming(count)) == first_output {
+            break (result, count);
+        }
+        exchange.runs.truncate(inputs.end);
+    };
     let (outputs, stretch) = (inputs.end..exchange.runs.len(), [start, exchange.workspace.mark()]);
     Tape::<M>::call(
         &exchange.slots,

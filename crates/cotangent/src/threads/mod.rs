@@ -1,0 +1,32 @@
+//! Rayon's parallel iterators in the general tier. See Note [Strands] for what they do to the tape.
+
+#[cfg(feature = "rayon")]
+mod crew;
+#[cfg(feature = "rayon")]
+mod iterator;
+
+#[cfg(feature = "rayon")]
+pub(crate) use crew::{in_parallel, lock};
+
+/// What a method such as `par_iter` gives in a twin, or the range that it is called on. See Note [Probes].
+pub struct Source<T>(pub T);
+
+/// The steps of [`Source`] for anything but rayon's iterators, and for those too without the feature.
+pub trait Serial: Sized {
+    #[inline(always)]
+    fn __counted(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn __indexed<M>(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn __unindexed<M>(self) -> Self {
+        self
+    }
+}
+
+impl<T> Serial for Source<T> {}
