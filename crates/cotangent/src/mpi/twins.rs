@@ -8,6 +8,7 @@ use core::fmt::Arguments;
 use super::group::{Group, Links, fingerprint};
 use super::message::Route;
 use super::shape::{described, shape};
+use crate::general::shifted;
 use crate::rules::{Flat, Refill};
 use crate::scalar::{Mode, Plain};
 use crate::tangent::{Lower, TangentVector, Twinned};
@@ -80,25 +81,28 @@ impl<T: TangentVector, M: Mode> Parcel<T, M> {
     }
 }
 
-/// What a value of differentiated code comes back as. It may hold plain floats, which become numbers.
-type Received<T, M> = <<T as Lower<M>>::Plain as Twinned>::Twin<M>;
+/// The twin of a tangent. A call gives the type that it takes, so that inference runs as it does in plain code.
+pub trait Sendable<M: Mode>: Lower<M, Plain: TangentVector<Twin<M> = Self>> {}
+
+impl<M: Mode, T: Lower<M, Plain: TangentVector<Twin<M> = T>>> Sendable<M> for T {}
+
+/// Makes numbers of any plain floats that a variable holds. See Note [Argument forms].
+pub fn sendable<M: Mode, T: Lower<M, Plain: TangentVector>>(value: T) -> <T::Plain as Twinned>::Twin<M> {
+    shifted::<M, M, T>(&value, |part| part)
+}
 
 #[track_caller]
-pub fn sum<M: Mode, T: Lower<M, Plain: TangentVector>>(value: T) -> Received<T, M> {
+pub fn sum<M: Mode, T: Sendable<M>>(value: T) -> T {
     Parcel::of_twin(value).sum().twin()
 }
 
 #[track_caller]
-pub fn broadcast<M: Mode, T: Lower<M, Plain: TangentVector>>(value: T, root: usize) -> Received<T, M> {
+pub fn broadcast<M: Mode, T: Sendable<M>>(value: T, root: usize) -> T {
     Parcel::of_twin(value).broadcast(root).twin()
 }
 
 #[track_caller]
-pub fn exchange<M: Mode, T: Lower<M, Plain: TangentVector>>(
-    value: T,
-    to: Option<usize>,
-    from: Option<usize>,
-) -> Option<Received<T, M>> {
+pub fn exchange<M: Mode, T: Sendable<M>>(value: T, to: Option<usize>, from: Option<usize>) -> Option<T> {
     Parcel::of_twin(value).exchange(to, from).map(Parcel::twin)
 }
 
@@ -106,8 +110,16 @@ pub fn exchange<M: Mode, T: Lower<M, Plain: TangentVector>>(
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __communicating {
-    ($name:ident call $M:ty, $guess:ident $function:tt $generics:tt $($argument:tt)*) => {
-        $crate::__private::mpi::$name::<$M, _>($($crate::__private::twin_argument!($M, () $argument)),*)
+    (@value $M:ty, [variable $($forms:tt)*]) => { $crate::__communicating!(@value $M, [borrowed $($forms)*]) };
+    (@value $M:ty, [borrowed $($forms:tt)*]) => {
+        $crate::__private::mpi::sendable::<$M, _>($crate::__private::twin_argument!($M, () [borrowed $($forms)*]))
+    };
+    (@value $M:ty, $value:tt) => { $crate::__private::twin_argument!($M, () $value) };
+    ($name:ident call $M:ty, $guess:ident $function:tt $generics:tt $value:tt $($rank:tt)*) => {
+        $crate::__private::mpi::$name::<$M, _>(
+            $crate::__communicating!(@value $M, $value),
+            $($crate::__private::twin_argument!($M, () $rank)),*
+        )
     };
     ($name:ident $($question:tt)*) => { $crate::__private::unannotated! { $($question)* } };
 }

@@ -17,6 +17,7 @@ cases![
     modes_nest_in_every_order,
     a_compiled_callee_joins_the_tape,
     single_precision_and_structures_travel,
+    types_are_inferred_as_in_plain_code,
 ];
 
 fn the_objective_counts_once() {
@@ -188,4 +189,19 @@ fn single_precision_and_structures_travel() {
         3.0
     );
     assert_eq!(product, (3.0 * (size * size) as f32, 2.0 * size * size));
+}
+
+fn types_are_inferred_as_in_plain_code() {
+    let ((_, size), data) = (place(), vec![(2.0, 3.0)]);
+    let slopes = gradient!(
+        |x: &[f64]| {
+            let mut total: f64 = sum(x.iter().sum());
+            for &(a, b) in &data {
+                total *= sum(a) + sum((b, x[0])).0 + sum(data[0].1);
+            }
+            total
+        },
+        &[1.0, 2.0]
+    );
+    assert_eq!(slopes, [8.0 * size; 2]);
 }
