@@ -22,10 +22,19 @@ pub(super) fn seeds_here<F: Real, M: Mode>(_: &Tape<M>, _: Num<F, Rev<M>>) -> bo
     true
 }
 
+/// How often this thread has met other ranks. Code has communicated if this changed while it ran.
+#[inline]
+pub fn communications() -> u64 {
+    #[cfg(feature = "mpi")]
+    return crate::mpi::steps();
+    #[cfg(not(feature = "mpi"))]
+    return 0;
+}
+
 #[cold]
 pub(crate) fn refuse_communication() -> ! {
     panic!(
-        "a function that communicates between ranks has no Jacobian, Hessian or `check_derivatives!`, whose passes could \
-         differ between the ranks; use `gradient!`, `pullback!`, `jvp!` or `hvp!`"
+        "a function that communicates between ranks has no Jacobian, Hessian or `check_derivatives!`, and cannot be the \
+         residual of `root_of`, since the ranks could make different passes; use `gradient!`, `pullback!`, `jvp!` or `hvp!`"
     )
 }

@@ -35,6 +35,7 @@ pub use input::*;
 pub use leaning::{Swayed, Unswayed};
 pub use level::*;
 pub use lift::*;
+pub use lockstep::communications;
 pub(crate) use lockstep::refuse_communication;
 pub use lower::*;
 pub use nested::*;

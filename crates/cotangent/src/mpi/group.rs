@@ -55,6 +55,10 @@ pub(super) fn fingerprint(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value) >> 24
 }
 
+pub(crate) fn steps() -> u64 {
+    STEPS.get()
+}
+
 impl Group {
     #[track_caller]
     pub(super) fn current() -> Rc<Self> {
