@@ -22,15 +22,6 @@ pub(super) fn seeds_here<F: Real, M: Mode>(_: &Tape<M>, _: Num<F, Rev<M>>) -> bo
     true
 }
 
-/// How often this thread has met other ranks. Code has communicated if this changed while it ran.
-#[inline]
-pub fn communications() -> u64 {
-    #[cfg(feature = "mpi")]
-    return crate::mpi::steps();
-    #[cfg(not(feature = "mpi"))]
-    return 0;
-}
-
 #[cold]
 pub(crate) fn refuse_communication() -> ! {
     panic!(

@@ -35,7 +35,6 @@ pub use input::*;
 pub use leaning::{Swayed, Unswayed};
 pub use level::*;
 pub use lift::*;
-pub use lockstep::communications;
 pub(crate) use lockstep::refuse_communication;
 pub use lower::*;
 pub use nested::*;

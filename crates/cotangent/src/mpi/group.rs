@@ -29,7 +29,7 @@ const ROUNDING: f64 = 1e-12;
 
 std::thread_local! {
     static CURRENT: RefCell<Option<Rc<Group>>> = const { RefCell::new(None) };
-    static STEPS: Cell<u64> = const { Cell::new(0) };
+    static JOINED: Cell<u64> = const { Cell::new(0) };
 }
 
 pub(super) struct Group {
@@ -37,7 +37,7 @@ pub(super) struct Group {
     pub(super) communicator: SimpleCommunicator,
     pub(super) rank: usize,
     pub(super) size: usize,
-    /// The thread's count of steps when it joined, which tells this group from its others.
+    /// Tells this group from the others that the thread has joined.
     pub(super) id: u64,
     /// The steps that were agreed, which every rank counts alike.
     pub(super) steps: Cell<u64>,
@@ -55,10 +55,6 @@ pub(super) fn fingerprint(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value) >> 24
 }
 
-pub(crate) fn steps() -> u64 {
-    STEPS.get()
-}
-
 impl Group {
     #[track_caller]
     pub(super) fn current() -> Rc<Self> {
@@ -72,7 +68,7 @@ impl Group {
             communicator: communicator.duplicate(),
             rank: communicator.rank() as usize,
             size: communicator.size() as usize,
-            id: STEPS.replace(STEPS.get() + 1),
+            id: JOINED.replace(JOINED.get() + 1),
             steps: Cell::new(0),
         });
         let _membership = Membership { outer: CURRENT.replace(Some(group.clone())), group };
@@ -88,7 +84,6 @@ impl Group {
     }
 
     fn try_agree(&self, step: impl Hash, links: Links, intention: impl FnOnce() -> String) -> Result<(), String> {
-        STEPS.set(STEPS.get() + 1);
         let (own, mut totals) = ([fingerprint(step), links.sent, links.expected], [0_u64; 3]);
         self.communicator.all_reduce_into(&own[..], &mut totals[..], SystemOperation::sum());
         let trouble = if totals[0] != own[0] * self.size as u64 {

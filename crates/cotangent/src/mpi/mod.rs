@@ -59,8 +59,8 @@ use ::mpi::Threading;
 use ::mpi::environment::is_finalized;
 use ::mpi::topology::{Communicator, SimpleCommunicator};
 
+pub(crate) use self::group::is_seeded;
 use self::group::{Group, Links};
-pub(crate) use self::group::{is_seeded, steps};
 pub(crate) use self::message::{Route, communicate_forward, communicate_plain, communicate_reverse};
 use self::twins::Parcel;
 use crate::Grads;

@@ -1,3 +1,4 @@
+use ::mpi::topology::{Color, Communicator, SimpleCommunicator};
 use cotangent::mpi::{self, broadcast, exchange, sum};
 use cotangent::{derivative, differentiable, gradient, hvp, jvp, pullback, value_and_gradient};
 
@@ -18,6 +19,7 @@ cases![
     a_compiled_callee_joins_the_tape,
     single_precision_and_structures_travel,
     types_are_inferred_as_in_plain_code,
+    a_communicator_has_its_own_objective,
 ];
 
 fn the_objective_counts_once() {
@@ -204,4 +206,12 @@ fn types_are_inferred_as_in_plain_code() {
         &[1.0, 2.0]
     );
     assert_eq!(slopes, [8.0 * size; 2]);
+}
+
+fn a_communicator_has_its_own_objective() {
+    let parity = mpi::rank() % 2;
+    let half = SimpleCommunicator::world().split_by_color(Color::with_value(parity as i32)).unwrap();
+    let members = (parity..mpi::size()).step_by(2).count() as f64;
+    let slope = mpi::run_on(&half, || gradient!(|x: f64| sum(x).powi(2), 1.0 + parity as f64));
+    assert_eq!(slope, 2.0 * members * (1.0 + parity as f64));
 }
