@@ -16,6 +16,7 @@ mod matrix;
 #[cfg(feature = "mpi")]
 pub mod mpi;
 mod params;
+mod roots;
 mod rules;
 mod scalar;
 mod tangent;
@@ -65,6 +66,10 @@ pub mod __private {
     #[cfg(feature = "mpi")]
     pub mod mpi {
         pub use crate::mpi::twins::*;
+    }
+
+    pub mod roots {
+        pub use crate::roots::*;
     }
 
     pub mod rules {

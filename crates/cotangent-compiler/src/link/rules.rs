@@ -164,6 +164,9 @@ impl<'a> Sweeps<'a> {
         if matches!(self.ruled.rule, Rule::Linear { pullback: None, .. }) {
             return Some(format!("the rule of `{function}` has no `pullback`"));
         }
+        if self.readiness().is_none() {
+            return Some(format!("the residual of `{function}` is a method from outside its impl"));
+        }
         let inputs = self.arguments.iter().filter(|argument| argument.is_input()).map(|input| input.layout);
         let is_float = |layout: &Layout| matches!(layout.shape, Shape::Scalar(ty) if ty.is_float());
         if matches!(self.ruled.rule, Rule::Derivative(_)) && !inputs.chain([&*self.interface.result]).all(is_float) {
@@ -183,6 +186,14 @@ impl<'a> Sweeps<'a> {
         });
         let of_result = || format!("the result of `{function}` cannot be taken from its rule");
         of_argument.or_else(|| (!is_buildable(&self.interface.result)).then(of_result))
+    }
+
+    /// The body of `is_ready`. Sweeps would not see a `Param` that a residual reads, and a compiled one reads none.
+    fn readiness(&self) -> Option<TokenStream> {
+        match &self.ruled.rule {
+            Rule::Root(residual) => self.ruled.sibling.readiness(residual, self.ruled.key, &quote!(__asked)),
+            _ => Some(quote!(true)),
+        }
     }
 
     /// The borrowed pointers, each with its root.
@@ -214,8 +225,9 @@ impl<'a> Sweeps<'a> {
         let [forward, reverse] = match self.ruled.rule {
             _ if !can_run => [(); 2].map(|()| quote!(::core::unreachable!("these sweeps are never ready"))),
             Rule::Derivative(_) => self.of_operation(),
-            Rule::Linear { .. } => self.of_block(),
+            Rule::Linear { .. } | Rule::Root(_) => self.of_block(),
         };
+        let readiness = self.readiness().filter(|_| can_run).unwrap_or_else(|| quote!(false));
         let workspace = quote!(__workspace: &mut #private::sweeps::Workspace<__M>);
         quote! {
             const _: () = {
@@ -224,7 +236,7 @@ impl<'a> Sweeps<'a> {
                     const HANDLE: __Sweeps = __Sweeps;
                 }
                 impl __Sweeps {
-                    const fn is_ready(self, _: &mut #private::sweeps::Asked) -> ::core::primitive::bool { #can_run }
+                    const fn is_ready(self, __asked: &mut #private::sweeps::Asked) -> ::core::primitive::bool { #readiness }
                     #[inline]
                     fn forward<__M: #private::Mode>(self, #workspace, #(#parameters)*) -> (#(#result_types),*) { #forward }
                     #[inline]

@@ -35,6 +35,7 @@ pub(super) fn implementation(
             }
         })
     };
+    let pulls_back = pullback.is_some();
     let (pullback, pushforward) = (method(pullback, true), method(pushforward, false));
     let passed = ruled.parameters.iter().zip(&names).map(|(parameter, name)| match parameter.role {
         Role::Input => parameter.lend(name),
@@ -48,6 +49,7 @@ pub(super) fn implementation(
     quote! {
         impl #generics #private::rules::Block for #call #bounds {
             const NAME: &'static ::core::primitive::str = #name;
+            const PULLS_BACK: ::core::primitive::bool = #pulls_back;
             type Output = (#result, #(#final_types,)*);
             fn value(self) -> Self::Output {
                 let (#(mut #names,)*) = self.0;
@@ -59,8 +61,24 @@ pub(super) fn implementation(
     }
 }
 
-fn argument_names(ruled: &Ruled) -> Vec<Ident> {
+pub(super) fn argument_names(ruled: &Ruled) -> Vec<Ident> {
     (0..ruled.parameters.len()).map(|at| numbered("argument", at)).collect()
+}
+
+/// A function's path, for messages.
+pub(super) fn shown(function: &ExprPath) -> String {
+    function.path.segments.iter().map(|segment| segment.ident.to_string()).collect::<Vec<_>>().join("::")
+}
+
+/// The twin of an expression in which [`argument_names`] are the ruled function's parameters.
+pub(super) fn in_twin(ruled: &Ruled, expression: Expr, rewriter: &mut Rewriter) -> TokenStream {
+    let parameters = ruled.parameters.iter().zip(argument_names(ruled)).map(|(Parameter { ty, role, .. }, name)| {
+        if *role == Role::Cut { quote!(#[no_derivative] #name: #ty) } else { quote!(#name: #ty) }
+    });
+    let mut signature: Signature = parse_quote!(fn rule(#(#parameters),*));
+    signature.generics = ruled.generics.clone();
+    let body = syn::Block { stmts: vec![syn::Stmt::Expr(expression, None)], ..parse_quote!({}) };
+    rewriter.function(&signature, &body, Callers::Informed).1
 }
 
 /// The call of one rule function.
@@ -76,12 +94,7 @@ impl Linearisation<'_> {
         let (function, names) = (self.function, argument_names(self.ruled));
         let call = quote_spanned!(generated(function.span())=> #function(#(#names),*));
         let mut as_twin = || {
-            let parameters = self.ruled.parameters.iter().zip(&names).map(|(Parameter { ty, role, .. }, name)| {
-                if *role == Role::Cut { quote!(#[no_derivative] #name: #ty) } else { quote!(#name: #ty) }
-            });
-            let mut signature: Signature = parse_quote!(fn rule(#(#parameters),*));
-            signature.generics = self.ruled.generics.clone();
-            let (_, call) = rewriter.function(&signature, &parse_quote!({ #call }), Callers::Informed);
+            let call = in_twin(self.ruled, parse_quote!(#call), rewriter);
             self.body(true, quote!({ #call }))
         };
         match functions.has_twin(function) {
@@ -106,8 +119,7 @@ impl Linearisation<'_> {
         let Self { ruled, function, is_reverse } = *self;
         let span = generated(function.span());
         let (private, mode) = (private_at(span), mode_parameter());
-        let rule =
-            function.path.segments.iter().map(|segment| segment.ident.to_string()).collect::<Vec<_>>().join("::");
+        let rule = shown(function);
         let arguments = ruled.parameters.iter().enumerate().map(|(at, parameter)| self.argument(at, parameter));
         let finals = ruled.written().map(|(at, _)| numbered("final", at));
 
@@ -177,14 +189,17 @@ fn can_be_copied(ty: &syn::Type) -> bool {
     is_floatless(ty) && !borrows && !mentions(ty, &|word| word == "Cell" || word == "RefCell")
 }
 
-pub(super) fn twin_body(ruled: &Ruled, arguments: &[TokenStream]) -> TokenStream {
-    let (private, mode) = (private(), mode_parameter());
-    let held = ruled.parameters.iter().zip(arguments).map(|pair| match pair {
+/// What a call holds of a twin's arguments. The numbers of its inputs go to `__inputs`.
+pub(super) fn held_arguments(ruled: &Ruled, arguments: &[TokenStream]) -> impl Iterator<Item = TokenStream> {
+    ruled.parameters.iter().zip(arguments).map(|pair| match pair {
         (Parameter { role: Role::Input, passing: Passing::Owned, .. }, argument) => quote!(__inputs.take(&#argument)),
         (Parameter { role: Role::Input, .. }, argument) => quote!(__inputs.take(&*#argument)),
         (_, argument) => argument.clone(),
-    });
-    let call = ruled.call(held);
+    })
+}
+
+pub(super) fn twin_body(ruled: &Ruled, arguments: &[TokenStream]) -> TokenStream {
+    let (private, mode, call) = (private(), mode_parameter(), ruled.call(held_arguments(ruled, arguments)));
     let writes = ruled.written().zip((1..).map(syn::Index::from)).map(|((at, _), index)| {
         let argument = &arguments[at];
         quote!(#private::Assign::assign(#argument, __refill.twin(&__outputs.#index));)

@@ -18,7 +18,7 @@ struct Name(Option<Ident>, Ident);
 impl Name {
     fn of(site: &Site) -> Option<Self> {
         let owner = match site.owner {
-            Some(owner) => Some(type_name(&owner.self_ty).filter(|_| owner.trait_.is_none())?.clone()),
+            Some((owner, _)) => Some(type_name(&owner.self_ty).filter(|_| owner.trait_.is_none())?.clone()),
             None => None,
         };
         Some(Self(owner, site.signature.ident.clone()))
@@ -40,6 +40,10 @@ fn is_type(name: &Ident) -> bool {
     is_capitalised(name) || FLOATS.has(name)
 }
 
+pub(super) fn is_method(function: &syn::ExprPath) -> bool {
+    function.qself.is_some() || function.path.segments.iter().nth_back(1).is_some_and(|parent| is_type(&parent.ident))
+}
+
 pub(super) fn type_name(ty: &Type) -> Option<&Ident> {
     let Type::Path(ty) = ty else { return None };
     ty.path.segments.last().map(|last| &last.ident)
@@ -51,9 +55,8 @@ pub struct RuleFunctions(Vec<Name>);
 impl RuleFunctions {
     /// Whether a method has a twin. A free function is not known here, but its macro can be asked.
     pub(super) fn has_twin(&self, function: &syn::ExprPath) -> Option<bool> {
-        let is_method = function.path.segments.iter().nth_back(1).is_some_and(|parent| is_type(&parent.ident));
         let name = Name::in_path(&Expr::Path(function.clone()));
-        (is_method || function.qself.is_some()).then(|| name.is_some_and(|name| self.0.contains(&name)))
+        is_method(function).then(|| name.is_some_and(|name| self.0.contains(&name)))
     }
 }
 

@@ -1,12 +1,14 @@
-//! Custom rules: `derivative =`, `pullback =` and `pushforward =`.
+//! Custom rules: `derivative =`, `pullback =`, `pushforward =` and `root_of =`.
 //!
 //! Each ruled function gains a *call*: a type that holds its plain arguments and implements the run-time crate's
-//! `Operation` or `Block`, for every mode. Its twin and its sweeps both go through that, and neither sees its body.
+//! `Operation`, `Block` or `Equation`, for every mode. Its twin and its sweeps both go through that, and neither sees its
+//! body.
 
 mod block;
 mod functions;
 mod model;
 mod operation;
+mod root;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -24,7 +26,8 @@ pub struct Site<'m> {
     pub key: Key,
     pub attributes: &'m [Attribute],
     pub signature: &'m Signature,
-    pub owner: Option<&'m ItemImpl>,
+    /// The impl of a method, and its key.
+    pub owner: Option<(&'m ItemImpl, Key)>,
 }
 
 impl<'m> Site<'m> {
@@ -41,7 +44,7 @@ impl<'m> Site<'m> {
     pub fn method(of_impl: Key, owner: &'m ItemImpl, position: usize) -> Option<Self> {
         let ImplItem::Fn(method) = &owner.items[position] else { return None };
         let key = method_key(of_impl, position);
-        Some(Self { key, attributes: &method.attrs, signature: &method.sig, owner: Some(owner) })
+        Some(Self { key, attributes: &method.attrs, signature: &method.sig, owner: Some((owner, of_impl)) })
     }
 
     pub fn ruled(&self) -> Option<syn::Result<Ruled>> {
@@ -56,7 +59,7 @@ pub fn definitions(member: &Member, functions: &RuleFunctions, rewriter: impl Fn
         let definition = definition.unwrap_or_else(syn::Error::into_compile_error);
         let mut attributes = inherited(site.attributes);
         attributes.retain(is_for_items);
-        let outer = site.owner.map(|owner| cfgs(&owner.attrs)).unwrap_or_default();
+        let outer = site.owner.map(|(owner, _)| cfgs(&owner.attrs)).unwrap_or_default();
         Some(quote!(#(#outer)* #(#attributes)* const _: () = { #definition };))
     };
     Site::all(member).into_iter().filter_map(define).chain(misplaced(&member.item)).collect()
@@ -86,6 +89,7 @@ fn definition(ruled: &Ruled, functions: &RuleFunctions, mut rewriter: Rewriter) 
         Rule::Linear { pullback, pushforward } => {
             block::implementation(ruled, [pullback, pushforward], functions, &mut rewriter)
         }
+        Rule::Root(residual) => root::implementation(ruled, residual, &mut rewriter),
     };
     let types: Vec<&Ident> = ruled.generics.type_params().map(|parameter| &parameter.ident).collect();
     let declared = ruled.generics.params.iter().filter_map(|parameter| match parameter {
@@ -128,6 +132,7 @@ impl Ruled {
         match self.rule {
             Rule::Derivative(_) => operation::twin_body(self, arguments),
             Rule::Linear { .. } => block::twin_body(self, arguments),
+            Rule::Root(_) => root::twin_body(self, arguments),
         }
     }
 }

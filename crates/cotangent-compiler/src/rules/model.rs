@@ -6,6 +6,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, FnArg, Generics, ImplItem, ItemImpl, Pat, ReceiverKind, ReturnType, Signature, Type, parse_quote};
 
 use super::Site;
+use super::root::Sibling;
 use crate::syntax::names::{CONTAINERS, FLOATLESS_TYPES, FLOATS, text};
 use crate::syntax::{Key, Marking, Rule, marking, mentions, respanned, substitute};
 use crate::twin::float;
@@ -20,6 +21,8 @@ pub struct Ruled {
     pub generics: Generics,
     pub parameters: Vec<Parameter>,
     pub result: Option<Type>,
+    /// For `root_of =`.
+    pub sibling: Sibling,
     /// The path of the plain function.
     function: TokenStream,
     is_unsafe: bool,
@@ -60,7 +63,8 @@ impl Ruled {
         let (mut signature, name) = (site.signature.clone(), respanned(&site.signature.ident));
         let own = arguments_for(&signature.generics);
         let (mut function, mut shown) = (quote!(#name::<#own>), text(&signature.ident));
-        if let Some(owner) = site.owner {
+        let sibling = if let Rule::Root(residual) = &rule { Sibling::of(residual, site) } else { Sibling::default() };
+        if let Some((owner, _)) = site.owner {
             let (ty, implemented) = (&owner.self_ty, owner.trait_.iter().map(|(path, _)| path));
             function = without_self(quote!(<#ty #(as #implemented)*>::#function), owner);
             if let Some(ty) = super::functions::type_name(ty) {
@@ -83,7 +87,8 @@ impl Ruled {
         }
         let is_unsafe = matches!(signature.safety, syn::Safety::Unsafe(_));
         let generics = signature.generics;
-        let ruled = Self { key: site.key, rule, name: shown, generics, parameters, result, function, is_unsafe };
+        let ruled =
+            Self { key: site.key, rule, name: shown, generics, parameters, result, sibling, function, is_unsafe };
         ruled.parameters.iter().try_for_each(|parameter| ruled.check_parameter(parameter))?;
         ruled.check_whole().map(|()| ruled)
     }
@@ -123,6 +128,10 @@ impl Ruled {
             _ if is_scalar && *passing == Passing::Unique => {
                 "`derivative =` cannot have a `&mut` parameter; write `pullback =` and `pushforward =`".to_owned()
             }
+            Role::Input if matches!(self.rule, Rule::Root(_)) && *passing == Passing::Unique => format!(
+                "`root_of =` gives no derivative of what is written to `{name}`; return the root, and take `{name}` by \
+                 value or by `&`, or mark it `#[no_derivative]`"
+            ),
             Role::Input | Role::Unmentioned if self.is_open(ty) => {
                 format!("a rule needs the concrete type of `{name}`; write one, or mark `{name}` `#[no_derivative]`")
             }
@@ -149,6 +158,9 @@ impl Ruled {
             (_, Some(result)) if self.is_open(result) || matches!(result, Type::Reference(_)) => {
                 Err(syn::Error::new_spanned(result, "a function with a rule must return an owned, concrete type"))
             }
+            // A residual may read a `Param`, so a solver needs no input.
+            (Rule::Root(_), Some(result)) if !is_floatless(result) => Ok(()),
+            (Rule::Root(_), _) => at_rule("`root_of =` needs a function that returns the floats that it solves for"),
             _ if count == 0 => at_rule("this function has no parameter to differentiate by; use `#[no_derivative]`"),
             (_, None) if self.written().next().is_none() => {
                 at_rule("this function has no result and no `&mut` parameter, so it needs no rule")

@@ -1,13 +1,14 @@
 //! The attributes that cotangent reads, and those that generated items inherit.
 
 use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Expr, Meta, Path, Token, parse_quote};
+use syn::{Attribute, Expr, ExprPath, Meta, Path, Token, parse_quote};
 
 const UNKNOWN_OPTION: &str = "unknown option; `#[differentiable]` takes `checkpoint`, `compiled`, `fast_math`, \
-                              `derivative`, `pullback` and `pushforward`";
+                              `derivative`, `pullback`, `pushforward` and `root_of`";
 
 /// What stands in the parentheses of `#[differentiable(..)]`, apart from a [`Rule`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,6 +31,8 @@ pub enum Rule {
         pullback: Option<Expr>,
         pushforward: Option<Expr>,
     },
+    /// The residual that is zero at the function's result.
+    Root(ExprPath),
 }
 
 impl Rule {
@@ -37,6 +40,7 @@ impl Rule {
         match self {
             Self::Derivative(expression) => expression.span(),
             Self::Linear { pullback, pushforward } => pullback.as_ref().or(pushforward.as_ref()).span(),
+            Self::Root(residual) => residual.span(),
         }
     }
 
@@ -47,13 +51,15 @@ impl Rule {
                 pullback: pullback.map(&change).transpose()?,
                 pushforward: pushforward.map(&change).transpose()?,
             },
+            Self::Root(residual) => Self::Root(syn::parse2(change(Expr::Path(residual))?.into_token_stream())?),
         })
     }
 }
 
 impl Options {
     pub fn parse(tokens: TokenStream) -> syn::Result<(Self, Option<Rule>)> {
-        let (mut options, [mut derivative, mut pullback, mut pushforward]) = (Options::default(), [None, None, None]);
+        let mut options = Options::default();
+        let [mut derivative, mut pullback, mut pushforward, mut root_of] = [const { None }; _];
         let parser = syn::meta::parser(|option| {
             let name = option.path.get_ident().map(ToString::to_string).unwrap_or_default();
             let (value, example) = match name.as_str() {
@@ -72,6 +78,7 @@ impl Options {
                 "derivative" => (&mut derivative, "an expression, as in `derivative = 2.0 * x`"),
                 "pullback" => (&mut pullback, "a function's name, as in `pullback = f_pullback`"),
                 "pushforward" => (&mut pushforward, "a function's name, as in `pushforward = f_pushforward`"),
+                "root_of" => (&mut root_of, "a function's name, as in `root_of = residual`"),
                 _ => return Err(option.error(UNKNOWN_OPTION)),
             };
             if value.is_some() {
@@ -86,16 +93,20 @@ impl Options {
                 return Err(syn::Error::new_spanned(expression, advice));
             }
             *value = Some(expression);
-            match derivative.is_some() && (pullback.is_some() || pushforward.is_some()) {
-                true => {
+            match (&root_of, &derivative, pullback.as_ref().or(pushforward.as_ref())) {
+                (Some(_), Some(_), _) | (Some(_), _, Some(_)) => {
+                    Err(option.error("`root_of` gives every mode; write either it, or another rule"))
+                }
+                (_, Some(_), Some(_)) => {
                     Err(option.error("`derivative` gives every mode; write either it, or `pullback` and `pushforward`"))
                 }
-                false => Ok(()),
+                _ => Ok(()),
             }
         });
         parser.parse2(tokens)?;
         let linear = (pullback.is_some() || pushforward.is_some()).then_some(Rule::Linear { pullback, pushforward });
-        let rule = derivative.map(Rule::Derivative).or(linear);
+        let root = if let Some(Expr::Path(residual)) = root_of { Some(Rule::Root(residual)) } else { None };
+        let rule = derivative.map(Rule::Derivative).or(linear).or(root);
         match options.checkpoint.filter(|_| rule.is_some()) {
             Some(span) => Err(syn::Error::new(span, "a rule replaces the body, so remove `checkpoint`")),
             None => Ok((options, rule)),

@@ -229,6 +229,7 @@ fn arms(signature: &Signature, member: &Member) -> TokenStream {
         #nullary
         #compiled
         (differentiable else $otherwise:tt $then:tt) => { $then };
+        (arity else $otherwise:tt #($#names:tt)* $chosen:tt $($later:tt)*) => { $chosen };
         (inputs #($#names:expr),*) => { (#(#private::Argument($#names).#passed(),)*) };
     }
 }

@@ -57,6 +57,7 @@ impl<M: Mode> Mode for Rev<M> {
     const IS_TAPED: bool = M::RUNS_SWEEPS;
     type Swept = M;
     const TAPES: usize = M::TAPES + 1;
+    const ORDER: usize = M::ORDER + 1;
     const WATCHER: Option<fn(crate::scalar::watch::Event)> = M::WATCHER;
 
     #[inline(always)]

@@ -57,6 +57,7 @@ const FOREIGN: &str = "an active float was used outside the call that finds its 
 
 impl<const CURVED: bool> Mode for Trace<CURVED> {
     const CONSTANT: Self = Trace { tag: 0, node: EMPTY };
+    const ORDER: usize = if CURVED { 2 } else { 1 };
     type Swept = Plain;
 
     fn is_constant(self) -> bool {

@@ -19,6 +19,9 @@ pub trait Block: Sized {
     /// What the user calls the function.
     const NAME: &str;
 
+    /// Whether it gives reverse mode. If it does not, it gives forward mode.
+    const PULLS_BACK: bool = true;
+
     /// The plain value of all that the call gives.
     type Output: Differentiable;
 
@@ -50,9 +53,9 @@ impl<M, F: Fn(&[Num<f64, M>]) -> Flat<M> + Keepable> Map<M> for F {}
 
 /// A block's output, the numbers in it, and its derivative at that point.
 pub struct Linearised<'a, Output, M> {
-    pub(super) output: Output,
-    pub(super) numbers: Flat<M>,
-    pub(super) map: Box<dyn Map<M> + 'a>,
+    pub(crate) output: Output,
+    pub(crate) numbers: Flat<M>,
+    pub(crate) map: Box<dyn Map<M> + 'a>,
 }
 
 impl<'a, Output, M> Linearised<'a, Output, M> {

@@ -37,6 +37,9 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
     /// How many of its levels are in reverse mode, each of which has a tape.
     const TAPES: usize = 0;
 
+    /// The highest order of the derivatives that it carries.
+    const ORDER: usize = 1;
+
     /// Who is told of equalities, kinks and the like. See Note [Watching].
     const WATCHER: Option<fn(super::watch::Event)> = None;
 
@@ -103,6 +106,7 @@ pub struct Plain;
 impl Mode for Plain {
     const CONSTANT: Self = Plain;
     const IS_PLAIN: bool = true;
+    const ORDER: usize = 0;
     const RUNS_SWEEPS: bool = true;
     type Swept = Plain;
 
@@ -217,6 +221,7 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
     const RUNS_SWEEPS: bool = M::IS_PLAIN;
     type Swept = Plain;
     const TAPES: usize = M::TAPES;
+    const ORDER: usize = M::ORDER + 1;
     const WATCHER: Option<fn(super::watch::Event)> = M::WATCHER;
 
     #[inline(always)]
