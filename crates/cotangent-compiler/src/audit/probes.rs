@@ -10,7 +10,7 @@ use super::{question, slot};
 use crate::ir::Type;
 use crate::types::tree::{Body, MethodClaim, TypeId};
 use crate::types::{Head, Ty, Types};
-use crate::unit::Assumption;
+use crate::unit::{Assumption, ScopeId};
 
 /// By their text, which drops repeats.
 #[derive(Default)]
@@ -69,6 +69,28 @@ impl Probes {
         }
     }
 
+    /// With the trait in scope, a call is ambiguous if another has the method for the same receiver. The decoys rule
+    /// out one that rustc would find sooner.
+    fn rayon_trait(&mut self, types: &Types, (name, scope): &(String, ScopeId)) {
+        let items = types.unit.enclosing(*scope).flat_map(|scope| &types.unit[scope].items);
+        let imports = items.filter_map(|item| match item {
+            syn::Item::Use(syn::ItemUse { leading_colon, tree: syn::UseTree::Path(path), attrs, .. })
+                if path.ident == "rayon" && attrs.iter().all(|each| !each.path().is_ident("cfg")) =>
+            {
+                Some(quote!(use #leading_colon #path;))
+            }
+            _ => None,
+        });
+        let name = syn::Ident::new(name, proc_macro2::Span::call_site());
+        let call =
+            imports.fold(quote!(cotangent_audit::call_to_rayon!(#name)), |call, import| quote!({ #import #call }));
+        self.add(Probe {
+            items: quote!(),
+            subject: quote!(cotangent_audit::Pair(#call, cotangent_audit::No)),
+            answer: "No",
+        });
+    }
+
     fn finish(self) -> TokenStream {
         let answers: Vec<&str> = self.0.values().map(|probe| probe.answer).collect();
         let statements = self.0.values().zip((0..).map(slot)).map(|(Probe { items, subject, .. }, slot)| {
@@ -109,6 +131,7 @@ pub(super) fn of_body(types: &Types, body: &Body) -> TokenStream {
     let (mut probes, claims) = (Probes::default(), &body.claims);
     claims.types.iter().for_each(|name| probes.type_name(name));
     claims.methods.iter().for_each(|claim| probes.method(types, body, claim));
+    claims.rayon.iter().for_each(|claim| probes.rayon_trait(types, claim));
     for assumption in &claims.values {
         if let Some([written, meant]) = paths(assumption) {
             let instance = instance(&assumption.meant);

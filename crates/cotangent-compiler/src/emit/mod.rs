@@ -26,9 +26,9 @@ impl<'m> Emitter<'m> {
         Self { module, externals: Vec::new() }
     }
 
-    /// One sweep of the module's function at `index`. For a checkpoint it is that of the body alone.
+    /// One sweep of the module's function at `index`. For a wrapped one it is that of the body alone.
     pub fn sweep(&mut self, index: usize, sweep: Sweep, function: &Function) -> String {
-        let name = if self.module.checkpoints.contains(&index) { body_name } else { sweep_name };
+        let name = if self.module.is_wrapped(index) { body_name } else { sweep_name };
         let name = name(self.module, index, sweep);
         self.writer(function).function(&name, sweep)
     }
@@ -61,7 +61,7 @@ pub fn sweep_name(module: &Module, index: usize, sweep: Sweep) -> String {
     format!("{name}_{}", method_name(sweep))
 }
 
-/// The name of a sweep of a checkpoint's body.
+/// The name of a sweep of the body of a checkpoint or a parallel loop.
 pub fn body_name(module: &Module, index: usize, sweep: Sweep) -> String {
     sweep_name(module, index, sweep) + "_body"
 }

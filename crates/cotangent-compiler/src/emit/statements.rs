@@ -170,7 +170,12 @@ impl Writer<'_, '_> {
         let mut arguments = vec!["workspace".to_owned()];
         for (&operand, (_, access)) in operands.iter().zip(signature.parameters) {
             if access == Access::Borrowed {
-                arguments.push(self.root(operand));
+                let (root, is_frozen) = (self.root(operand), self.ty(operand).root().is_some_and(|root| root.frozen));
+                arguments.push(if is_frozen && self.emitter.module.is_parallel(callee) {
+                    format!("Frozen({root})")
+                } else {
+                    root
+                });
             }
             if access != Access::Borrowed || sweep == Sweep::Forward {
                 arguments.push(self.text(operand));

@@ -10,6 +10,8 @@ mod types;
 mod verify;
 mod walk;
 
+use std::collections::BTreeSet;
+
 pub use builder::Builder;
 pub use op::{Binary, Callee, Comparison, Constant, Direction, Op, Sweep};
 pub use types::{Bank, Int, LANES, Root, Space, Type, WIDE_LANES, Width};
@@ -23,7 +25,10 @@ pub struct Module {
     pub functions: Vec<Function>,
     pub foreign: Vec<Foreign>,
     /// The functions whose bodies run again in the reverse sweep. They are never inlined.
-    pub checkpoints: std::collections::BTreeSet<usize>,
+    pub checkpoints: BTreeSet<usize>,
+    /// The functions that are run on pieces of their first parameter's iterations at once, and whose `Vec`s are joined.
+    /// They are never inlined either. See Note [Parallel loops] in the run-time crate.
+    pub parallel: BTreeSet<usize>,
 }
 
 /// A function of another unit, of which only the signature is known.
@@ -94,6 +99,15 @@ impl Module {
             Callee::Local(index) => self.functions[index].signature(),
             Callee::Foreign(index) => self.foreign[index].signature.clone(),
         }
+    }
+
+    pub fn is_parallel(&self, callee: Callee) -> bool {
+        matches!(callee, Callee::Local(index) if self.parallel.contains(&index))
+    }
+
+    /// Whether `link` writes sweeps around this function's own, through which every call must go.
+    pub fn is_wrapped(&self, index: usize) -> bool {
+        self.checkpoints.contains(&index) || self.parallel.contains(&index)
     }
 
     pub fn name(&self, callee: Callee) -> &str {

@@ -118,6 +118,9 @@ impl Printer<'_> {
             Op::Assert(message) => format!("assert {message:?}"),
             Op::For(Direction::Ascending) => "for".to_owned(),
             Op::For(Direction::Descending) => "for_descending".to_owned(),
+            Op::Call(callee, Sweep::Forward) if self.module.is_parallel(*callee) => {
+                format!("call_in_parallel {}", self.module.name(*callee))
+            }
             Op::Call(callee, Sweep::Forward) => format!("call {}", self.module.name(*callee)),
             Op::Call(callee, Sweep::Reverse) => format!("call_reverse {}", self.module.name(*callee)),
             Op::Partial(name, position) => format!("partial {name}[{position}]"),

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::references::in_record;
 use crate::emit::{Head, body_name, from_cell, sweep_name, tuple};
 use crate::ir::{Access, Bank, Module, Signature, Sweep, Type};
-use crate::lower::{Interface, Layout, Shape};
+use crate::lower::{Interface, Layout};
 
 /// Their text, or the reason why there is none.
 pub fn sweeps(module: &Module, index: usize, interface: &Interface) -> Result<String, String> {
@@ -121,52 +122,4 @@ impl Scalars {
     fn each_bank(&self, statement: impl Fn(Bank) -> String) -> Vec<String> {
         Bank::ALL.into_iter().filter(|&bank| !self.names(bank).is_empty()).map(statement).collect()
     }
-}
-
-/// The run-time crate's `Reference`s for the words of these values, as they are passed. Each says whether it counts.
-fn in_record<'l>(values: impl Iterator<Item = (&'l Rc<Layout>, bool)>) -> String {
-    let (mut text, mut at) = (String::new(), 0);
-    for (layout, counts) in values {
-        text.extend(counts.then(|| passed(layout, at, false)));
-        at += layout.scalars.iter().filter(|ty| ty.bank() == Bank::Word).count();
-    }
-    text
-}
-
-fn passed(layout: &Layout, at: usize, is_shared: bool) -> String {
-    if layout.is_large { pointer(layout, "One", at, is_shared) } else { stored(layout, at, is_shared) }
-}
-
-fn stored(layout: &Layout, at: usize, is_shared: bool) -> String {
-    let words = Bank::Word.index();
-    let around = |head: String, inner: String| match inner.is_empty() {
-        true => inner,
-        false => format!("Reference::{head}, inner: &[{inner}] }}, "),
-    };
-    match &layout.shape {
-        Shape::Vec(element) => pointer(element, "Vec", at, is_shared),
-        Shape::Slice { element, is_mutable } => pointer(element, "Slice", at, is_shared || !is_mutable),
-        Shape::Mutable(target) => pointer(target, "One", at, is_shared),
-        Shape::Shared(target) => passed(target, at, true),
-        Shape::Array(element, length) => {
-            let head = format!("Array {{ at: {at}, length: {length}, stride: {}", element.cells[words]);
-            around(head, stored(element, 0, is_shared))
-        }
-        _ => {
-            let variants = layout.variants.iter().enumerate().map(|(tag, variant)| {
-                let fields = variant.fields.iter();
-                let fields =
-                    fields.map(|field| stored(&field.layout, at + field.first_cells[words], is_shared)).collect();
-                if layout.tag().is_some() { around(format!("Variant {{ at: {at}, tag: {tag}"), fields) } else { fields }
-            });
-            variants.collect()
-        }
-    }
-}
-
-fn pointer(target: &Layout, extent: &str, at: usize, is_shared: bool) -> String {
-    let (cells, inner) = (target.cells, stored(target, 0, is_shared));
-    format!(
-        "Reference::To {{ at: {at}, cells: {cells:?}, extent: Extent::{extent}, is_shared: {is_shared}, inner: &[{inner}] }}, "
-    )
 }

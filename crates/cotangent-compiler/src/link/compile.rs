@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{checkpoint, fused};
+use super::{checkpoint, fused, parallel};
 use crate::emit::Emitter;
 use crate::ir::{Callee, Module, Op, Sweep, Type};
 use crate::lower::Interface;
@@ -20,14 +20,17 @@ pub struct Compilation {
 }
 
 impl Compilation {
-    pub fn new(lowered: Module, roots: &[usize], checkpoints: &BTreeMap<usize, Interface>) -> Self {
+    pub fn new(lowered: Module, roots: &[usize], interfaces: &BTreeMap<usize, Interface>) -> Self {
         let mut simplified = lowered.clone();
         simplify(&mut simplified, Passes::ALL);
         let mut emitter = Emitter::new(&simplified);
         let write = |index: usize| {
             let sweeps = differentiate(&simplified, simplified.functions[index].clone(), Passes::ALL);
             let text = sweeps.and_then(|sweeps| {
-                let around = checkpoints.get(&index).map(|interface| checkpoint::sweeps(&simplified, index, interface));
+                let around = interfaces.get(&index).map(|interface| match simplified.parallel.contains(&index) {
+                    true => Ok(parallel::sweeps(&simplified, index, interface)),
+                    false => checkpoint::sweeps(&simplified, index, interface),
+                });
                 let forward = emitter.sweep(index, Sweep::Forward, &sweeps.forward);
                 let reverse = emitter.sweep(index, Sweep::Reverse, &sweeps.reverse);
                 Ok(format!("{}{forward}\n{reverse}", around.transpose()?.unwrap_or_default()))

@@ -121,19 +121,19 @@ pub fn entry(
 }
 
 /// Scalars laid out in order, each in its bank.
-struct Record {
-    cells: Vec<Cell>,
-    counts: [usize; 3],
+pub(super) struct Record {
+    pub cells: Vec<Cell>,
+    pub counts: [usize; 3],
 }
 
-struct Cell {
-    name: String,
+pub(super) struct Cell {
+    pub name: String,
     ty: Type,
     position: usize,
 }
 
 impl Record {
-    fn new(stem: &str, types: &[Type]) -> Self {
+    pub(super) fn new(stem: &str, types: &[Type]) -> Self {
         let mut counts = [0; 3];
         let cell = |(at, &ty): (usize, &Type)| {
             let count = &mut counts[ty.bank().index()];
@@ -143,25 +143,25 @@ impl Record {
         Self { cells: types.iter().enumerate().map(cell).collect(), counts }
     }
 
-    fn floats(&self) -> impl Iterator<Item = &Cell> {
+    pub(super) fn floats(&self) -> impl Iterator<Item = &Cell> {
         self.cells.iter().filter(|cell| cell.ty.is_float())
     }
 }
 
 impl Cell {
-    fn access(&self, method: &str, operand: &str) -> String {
+    pub(super) fn access(&self, method: &str, operand: &str) -> String {
         format!("{}s.{method}({}, {operand})", self.ty.bank().name(), self.position)
     }
 
-    fn take(&self) -> String {
+    pub(super) fn take(&self) -> String {
         format!("let {} = {};", self.name, self.access("take", ""))
     }
 
-    fn load(&self) -> String {
+    pub(super) fn load(&self) -> String {
         format!("let {} = {};", self.name, from_cell(&self.access("load", ""), self.ty))
     }
 
-    fn store(&self) -> String {
+    pub(super) fn store(&self) -> String {
         let cast = if self.ty.bank() == Bank::Word { " as u64" } else { "" };
         self.access("store", &format!("{}{cast}", self.name)) + ";"
     }

@@ -21,7 +21,7 @@ use crate::unit::{Decline, Unit};
 
 pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStream {
     let (private, candidates) = (private(), candidates(members));
-    let lower::Lowered { module, items, audits, rules, checkpoints } = lower::lower(unit, answers);
+    let lower::Lowered { module, items, audits, rules, interfaces } = lower::lower(unit, answers);
     let (rules, unusable) = super::rules::handles(members, &rules);
     let with_usable_rules = |compiled| {
         let decline = foreign(&module, compiled).into_iter().find_map(|callee| unusable.get(&callee.key));
@@ -31,7 +31,7 @@ pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStrea
         candidates.iter().map(|each| outcome(each, &items).and_then(with_usable_rules)).collect();
     let roots: Vec<usize> = outcomes.iter().flatten().map(|compiled| compiled.index).collect();
     let plain_types = super::plain_types::impls(members, &outcomes.iter().flatten().copied().collect::<Vec<_>>());
-    let compilation = Compilation::new(module, &roots, &checkpoints);
+    let compilation = Compilation::new(module, &roots, &interfaces);
 
     let free = candidates.iter().map(|each| each.owner.is_none().then(|| (each.key.0, each.signature.clone())));
     let seen_from_outside = lower::foreign_signatures(unit, &free.collect::<Vec<_>>());
@@ -129,6 +129,14 @@ impl Handle<'_> {
         self.outcome.iter().flat_map(|(compiled, _)| foreign(&self.compilation.lowered, compiled)).collect()
     }
 
+    fn has_parallel_loop(&self) -> bool {
+        let module = &self.compilation.lowered;
+        self.outcome
+            .iter()
+            .flat_map(|(compiled, _)| reachable(module, &[compiled.index]))
+            .any(|callee| module.is_parallel(callee))
+    }
+
     /// What stands in the module of sweeps.
     fn definition(&self, seen_from_outside: Option<&ir::Signature>) -> String {
         let (name, key, function) = (&self.name, self.candidate.key.0, self.function_name());
@@ -168,6 +176,11 @@ impl Handle<'_> {
         let misread = format!("rustc finds a type or a name in it to be other than the compiler assumed ({place})");
         let mut readiness = format!("if let Some(answer) = asked.ask({key}) {{ return answer; }} Self::AUDIT");
         let mut reason = format!("if !Self::AUDIT {{ return Some({misread:?}); }}");
+        if self.has_parallel_loop() {
+            // The audit fails too, since it cannot name rayon's traits.
+            let lacking = format!("it has a parallel loop, which needs cotangent's feature `rayon` ({place})");
+            reason = format!("if !HAS_THREADS {{ return Some({lacking:?}); }} {reason}");
+        }
         for ir::Foreign { name, key, .. } in self.foreign() {
             let blame = format!("it calls `{name}`, which is not compiled ({place})");
             readiness += &format!("&& callee::<{key}, _>().is_ready(asked)");

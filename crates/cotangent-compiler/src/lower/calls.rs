@@ -126,7 +126,7 @@ impl Lowering<'_, '_> {
         value
     }
 
-    fn emit_call(&mut self, callee: Callee, interface: &Interface, arguments: Vec<Vec<Leaf>>) -> Flow {
+    pub(super) fn emit_call(&mut self, callee: Callee, interface: &Interface, arguments: Vec<Vec<Leaf>>) -> Flow {
         let (mut operands, mut lent) = (Vec::new(), Vec::new());
         for (parameter, argument) in interface.parameters.iter().zip(arguments) {
             let place = parameter.is_copied_back.then(|| Place::behind(&argument, parameter.passed()));

@@ -1,7 +1,7 @@
 //! What the functions of a unit share while they are lowered.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use proc_macro2::Span;
@@ -48,6 +48,8 @@ pub(super) struct Shared<'a> {
     /// By position among the outside callees, which the unit's rules follow.
     pub foreign: BTreeMap<usize, ir::Foreign>,
     pub rules: BTreeMap<u64, Interface>,
+    /// The instances that are the pieces of parallel loops.
+    pub pieces: BTreeSet<usize>,
 }
 
 impl<'a> Shared<'a> {
@@ -61,6 +63,7 @@ impl<'a> Shared<'a> {
             dispatched,
             foreign: BTreeMap::new(),
             rules: BTreeMap::new(),
+            pieces: BTreeSet::new(),
         }
     }
 

@@ -50,6 +50,7 @@ impl Lowering<'_, '_> {
             ("needs_output", ..) => {
                 return refuse(span, "printing, as by `println!`, is not supported unless a constant rules it out");
             }
+            ("in_pieces", ..) => self.in_pieces(instance, arguments, span)?,
             ("boxed", ..) => self.boxed(&instance.parameters[0], leaves, span)?,
             ("count_to" | "from_fn", ..) => {
                 let (ty, closure) = (&instance.parameters[arguments.len() - 1], arguments.pop().unwrap_or_default());

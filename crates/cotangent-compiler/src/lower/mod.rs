@@ -11,6 +11,7 @@ mod instances;
 mod intrinsics;
 mod layout;
 mod loops;
+mod parallel;
 mod patterns;
 mod place;
 mod scalars;
@@ -48,8 +49,8 @@ pub struct Lowered {
     pub audits: TokenStream,
     /// How the rules among the module's foreign functions are called, by their keys.
     pub rules: BTreeMap<u64, Interface>,
-    /// How the module's checkpoints are called, by their positions.
-    pub checkpoints: BTreeMap<usize, Interface>,
+    /// How the module's checkpoints and parallel loops are called, by their positions.
+    pub interfaces: BTreeMap<usize, Interface>,
 }
 
 pub struct LoweredItem {
@@ -97,9 +98,9 @@ pub fn lower(unit: &Unit, callees: &[Option<(u64, syn::Signature)>]) -> Lowered 
     };
     let audits = audit::constants(&types, &written(&kept), &shared.layouts.types());
     let module = link(&shared, &drafts, &positions);
-    let checkpoints = positions.iter().filter(|(_, position)| module.checkpoints.contains(position));
-    let checkpoints = checkpoints.map(|(index, &position)| (position, drafts[index].interface.clone())).collect();
-    Lowered { module, items: items.into_iter().map(item).collect(), audits, rules: shared.rules, checkpoints }
+    let wrapped = positions.iter().filter(|&(_, &position)| module.is_wrapped(position));
+    let interfaces = wrapped.map(|(index, &position)| (position, drafts[index].interface.clone())).collect();
+    Lowered { module, items: items.into_iter().map(item).collect(), audits, rules: shared.rules, interfaces }
 }
 
 /// How a caller in another unit calls functions with these signatures, where it can.
@@ -183,6 +184,10 @@ fn link(shared: &Shared, drafts: &BTreeMap<usize, Draft>, positions: &BTreeMap<u
         });
         if shared.types.unit[shared.instances[*instance].function].is_checkpoint {
             module.checkpoints.insert(module.functions.len());
+        }
+        if shared.pieces.contains(instance) {
+            parallel::only_read_arguments(&mut function);
+            module.parallel.insert(module.functions.len());
         }
         module.functions.push(function);
     }

@@ -48,7 +48,7 @@ pub fn inline(module: &Module, function: &mut Function) {
 }
 
 fn copyable(module: &Module, index: usize) -> Option<&Function> {
-    (!module.checkpoints.contains(&index)).then(|| &module.functions[index])
+    (!module.is_wrapped(index)).then(|| &module.functions[index])
 }
 
 /// How many instructions the calls in loops would add.

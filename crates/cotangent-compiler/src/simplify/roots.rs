@@ -128,7 +128,9 @@ impl Mover<'_> {
         let parameters = self.module.signature(callee).parameters;
         for (at, (argument, (_, access))) in arguments.iter_mut().zip(parameters).enumerate() {
             // A callee may move a borrowed pointer too, so it can be trusted with a frozen one only if it cuts that itself.
-            let is_cut = matches!(callee, Callee::Foreign(index) if self.module.foreign[index].cuts[at]);
+            // A parallel loop does, as it copies the cells.
+            let is_cut = self.module.is_parallel(callee)
+                || matches!(callee, Callee::Foreign(index) if self.module.foreign[index].cuts[at]);
             if access != Access::Borrowed || self.is_frozen(*argument) && !is_cut {
                 self.convert(std::slice::from_mut(argument), &[None])?;
             }

@@ -6,7 +6,7 @@ use proc_macro2::Span;
 
 use super::Ty;
 use crate::ir::{Binary, Comparison};
-use crate::unit::Assumption;
+use crate::unit::{Assumption, ScopeId};
 
 #[derive(Debug)]
 pub(crate) struct Body {
@@ -188,6 +188,8 @@ pub(crate) struct Claims {
     /// Functions and variants.
     pub values: BTreeSet<Assumption>,
     pub methods: Vec<MethodClaim>,
+    /// The traits of rayon whose methods are called, each with the scope of the call.
+    pub rayon: BTreeSet<(String, ScopeId)>,
     /// Whether `vec!` is used with a count, and whether without.
     pub vecs: BTreeSet<bool>,
     /// Names that were taken for new variables, where a constant could stand too.

@@ -225,6 +225,12 @@ impl Function {
         }
     }
 
+    /// The trait of rayon whose method this member of the library stands for.
+    pub fn rayon_trait(&self) -> Option<String> {
+        let attribute = self.attributes.iter().find(|attribute| attribute.path().is_ident("rayon"))?;
+        Some(attribute.meta.require_list().ok()?.tokens.to_string())
+    }
+
     pub fn has_attribute(&self, name: &str) -> bool {
         self.attributes.iter().any(|attribute| attribute.path().is_ident(name))
     }

@@ -71,6 +71,11 @@ fn is_std(name: &str) -> bool {
     matches!(name, "std" | "core" | "alloc" | "cotangent")
 }
 
+/// It has only traits, each with `Parallel` in its name.
+fn is_rayon_prelude(path: &[String]) -> bool {
+    path.strip_prefix(&[String::new()]).unwrap_or(path) == ["rayon", "prelude"]
+}
+
 impl Resolution {
     fn of(meaning: Meaning, rest: usize) -> Self {
         Self { meaning, rest, assumed: None }
@@ -130,6 +135,7 @@ impl Unit {
                     _ if is_std(&glob[0]) && library::find(self, &path, namespace).is_some() => {
                         Some(Meaning::Import(path))
                     }
+                    _ if is_rayon_prelude(glob) => name.contains("Parallel").then_some(Meaning::Unknown),
                     // In a module, a glob yields to the unit's own names and hides only those that the audit checks.
                     _ => (scope != ScopeId::ROOT).then_some(Meaning::Unknown),
                 }

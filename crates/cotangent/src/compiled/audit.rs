@@ -9,6 +9,10 @@ pub use alloc::collections::VecDeque;
 pub use alloc::string::String;
 pub use alloc::vec::Vec;
 
+#[cfg(feature = "rayon")]
+pub use super::parallel::scope::receivers as rayon;
+pub use crate::__call_to_rayon as call_to_rayon;
+
 pub struct Slot<T: ?Sized>(PhantomData<T>);
 
 impl<T: ?Sized> Clone for Slot<T> {

@@ -9,6 +9,7 @@ mod explain;
 mod fast;
 mod lanes;
 mod link;
+mod parallel;
 mod references;
 mod roots;
 mod rules;
@@ -50,8 +51,9 @@ pub mod sweeps {
     pub use super::explain::{Explanation, explanation};
     pub use super::lanes::{Lanes, Mask, times};
     pub use super::link::{Asked, Sweeps, callee};
+    pub use super::parallel::{HAS_THREADS, ParallelLoop};
     pub use super::references::{Extent, Reference};
-    pub use super::roots::{Heap, Root};
+    pub use super::roots::{Frozen, Heap, Origin, Root};
     pub use super::workspace::Workspace;
     pub use crate::general::Registered;
     pub use crate::scalar::{Mode, Num, constant, convert, fast, partials, value};

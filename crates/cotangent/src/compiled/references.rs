@@ -12,10 +12,14 @@ pub enum Reference {
     Array { at: usize, length: usize, stride: usize, inner: &'static [Reference] },
 }
 
+#[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
     One,
     Slice,
     Vec,
+    /// A slice that a parallel loop iterates over. After its length come how far apart the iterations start, how many
+    /// elements each takes, the first iteration, and their number.
+    Share,
 }
 
 /// The cells that one pointer owns or borrows.
@@ -24,6 +28,7 @@ pub(super) struct Target {
     pub bank: usize,
     pub start: usize,
     pub count: usize,
+    pub extent: Extent,
     pub is_shared: bool,
 }
 
@@ -59,19 +64,19 @@ pub(super) fn follow(
             Reference::Array { at, length, stride, inner } => {
                 (0..length).for_each(|index| follow(word, inner, value.plus(at + index * stride), meet));
             }
-            Reference::To { at, cells, ref extent, is_shared, inner } => {
+            Reference::To { at, cells, extent, is_shared, inner } => {
                 let banks = || (0..cells.len()).filter(|&bank| cells[bank] > 0);
                 let after_pointers = |words: usize| word(value.now + at + banks().count() + words) as usize;
                 let (length, capacity) = match extent {
                     Extent::One => (1, 1),
-                    Extent::Slice => (after_pointers(0), after_pointers(0)),
+                    Extent::Slice | Extent::Share => (after_pointers(0), after_pointers(0)),
                     Extent::Vec if is_shared => (after_pointers(0), after_pointers(0)),
                     Extent::Vec => (after_pointers(0), after_pointers(1)),
                 };
                 for (position, bank) in banks().enumerate().filter(|_| capacity > 0) {
                     let pointer = value.plus(at + position);
                     let (start, count) = (word(pointer.now) as usize, capacity * cells[bank]);
-                    let then = meet(Target { bank, start, count, is_shared }, pointer);
+                    let then = meet(Target { bank, start, count, extent, is_shared }, pointer);
                     if let Some(then) = then.filter(|_| bank == WORDS && !inner.is_empty()) {
                         let first = Place { now: start, then };
                         (0..length).for_each(|index| follow(word, inner, first.plus(index * cells[WORDS]), meet));

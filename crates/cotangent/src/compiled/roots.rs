@@ -6,7 +6,19 @@ use super::arrays::{Borrowed, Nowhere, Sink, Source, Window};
 use super::workspace::Floats;
 use crate::scalar::{Mode, Real};
 
-pub trait Root<F: Real>: Copy {
+/// What a parallel loop must know of a root.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Heap,
+    /// The heap, for cells that pass no derivative.
+    Frozen,
+    /// Constants that any thread can read where they lie.
+    Outside,
+}
+
+pub trait Root<F: Real>: Copy + Sync {
+    const ORIGIN: Origin;
+
     fn values<M: Mode>(self, floats: &Floats<F, M>) -> impl Source<F, M>;
 
     fn shadows<M: Mode>(self, floats: &Floats<F, M>) -> impl Sink<F, M>;
@@ -24,6 +36,8 @@ pub trait Root<F: Real>: Copy {
 pub struct Heap;
 
 impl<F: Real> Root<F> for Heap {
+    const ORIGIN: Origin = Origin::Heap;
+
     #[inline(always)]
     fn values<M: Mode>(self, floats: &Floats<F, M>) -> impl Source<F, M> {
         floats.values()
@@ -45,6 +59,8 @@ impl<F: Real> Root<F> for Heap {
 }
 
 impl<F: Real> Root<F> for Borrowed<'_, F> {
+    const ORIGIN: Origin = Origin::Outside;
+
     #[inline(always)]
     fn values<M: Mode>(self, _: &Floats<F, M>) -> impl Source<F, M> {
         self
@@ -64,5 +80,35 @@ impl<F: Real> Root<F> for Borrowed<'_, F> {
         Self: 'r,
     {
         Cow::Borrowed(self.0.window(start, count))
+    }
+}
+
+/// The root of a `#[no_derivative]` slice that a parallel loop is given. Only the loop's pieces read through it, and
+/// their copies of the cells are constants whose shadows go nowhere.
+#[derive(Clone, Copy)]
+pub struct Frozen<R>(pub R);
+
+impl<F: Real, R: Root<F>> Root<F> for Frozen<R> {
+    const ORIGIN: Origin = if matches!(R::ORIGIN, Origin::Outside) { Origin::Outside } else { Origin::Frozen };
+
+    #[inline(always)]
+    fn values<M: Mode>(self, floats: &Floats<F, M>) -> impl Source<F, M> {
+        self.0.values(floats)
+    }
+
+    #[inline(always)]
+    fn shadows<M: Mode>(self, _: &Floats<F, M>) -> impl Sink<F, M> {
+        Nowhere
+    }
+
+    fn own<M: Mode>(self, floats: &mut Floats<F, M>, position: usize) -> usize {
+        self.0.own(floats, position)
+    }
+
+    fn plain<'r, M: Mode>(self, floats: &Floats<F, M>, start: usize, count: usize) -> Cow<'r, [F]>
+    where
+        Self: 'r,
+    {
+        self.0.plain(floats, start, count)
     }
 }

@@ -64,6 +64,12 @@ impl<T: Copy> Stack<T> {
         &self.cells
     }
 
+    /// The cells, which cannot change while this lives, so that several threads may read them.
+    pub(super) fn still(&mut self) -> &[T] {
+        // SAFETY: a `Cell<T>` is laid out as a `T`, and the unique borrow keeps every writer away.
+        unsafe { slice::from_raw_parts(self.cells.as_ptr().cast(), self.cells.len()) }
+    }
+
     #[inline(always)]
     pub fn height(&self) -> usize {
         self.height

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 use core::{array, mem};
 
+use super::parallel::Crews;
 use super::rules::Pending;
 use super::stack::Stack;
 use crate::scalar::{Mode, Num, Real, constant, convert, times};
@@ -31,11 +32,14 @@ pub struct Workspace<M: Mode> {
     pub(super) rules: Vec<Pending<M>>,
     /// How much of each tape a later replay may read, though it has been popped.
     replayable: Cells,
+    /// Whether a pullback rule has been called, here or by a worker.
+    pub(super) has_met_pullback: bool,
+    pub(super) crews: Crews<M>,
 }
 
 pub struct Floats<F: Real, M: Mode> {
-    values: Stack<Num<F, M>>,
-    shadows: Stack<Num<F, M>>,
+    pub(super) values: Stack<Num<F, M>>,
+    pub(super) shadows: Stack<Num<F, M>>,
     pub tape: Stack<Num<F, M>>,
     /// The address and length of each borrowed slice that has been copied to the heap, and the copy's position.
     copies: Copies,
@@ -44,7 +48,7 @@ pub struct Floats<F: Real, M: Mode> {
 type Copies = Vec<((usize, usize), usize)>;
 
 pub struct Words {
-    values: Stack<u64>,
+    pub(super) values: Stack<u64>,
     pub tape: Stack<u64>,
 }
 
@@ -183,6 +187,8 @@ impl<M: Mode> Workspace<M> {
             has_freed: false,
             rules: Vec::new(),
             replayable: [0; 3],
+            has_met_pullback: false,
+            crews: Crews::new(),
         }
     }
 
@@ -195,6 +201,8 @@ impl<M: Mode> Workspace<M> {
         self.sums.clear();
         self.rules.clear();
         self.replayable = [0; 3];
+        self.has_met_pullback = false;
+        self.crews.clear();
     }
 
     /// Gives the start of the new cells in each heap.
@@ -219,8 +227,13 @@ impl<M: Mode> Workspace<M> {
 
     /// A pullback may be nonlinear, so it must wait for its real cotangent: no sum around it fills another batch. Only
     /// the run can tell, since the rule may be behind a call into another unit.
-    pub(super) fn keep(&mut self, call: Pending<M>) {
+    pub(super) fn wait_for_cotangents(&mut self) {
         self.sums.iter_mut().for_each(|sum| sum.limit = usize::MAX);
+        self.has_met_pullback = true;
+    }
+
+    pub(super) fn keep(&mut self, call: Pending<M>) {
+        self.wait_for_cotangents();
         self.word.tape.save([self.rules.len() as u64]);
         self.rules.push(call);
     }

@@ -12,6 +12,7 @@ mod linking;
 mod macros;
 mod memory;
 mod methods;
+mod parallel;
 mod plain_data;
 mod traffic;
 

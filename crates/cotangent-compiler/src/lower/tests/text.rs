@@ -55,3 +55,10 @@ fn access_follows_from_the_signature() {
         ["bool", "*f64", "usize", "usize"]
     );
 }
+
+#[test]
+fn a_parallel_sum_is_a_call_of_one_piece() {
+    assert_snapshot!(ir(
+        "fn f(k: f64, x: &[f64]) -> f64 { x.par_iter().enumerate().map(|(i, x)| k * x * i as f64).sum() }"
+    ));
+}

@@ -157,6 +157,7 @@ impl Checker<'_> {
                 return decline(span, format!("`{name}` is a method that a user's trait gives to a type of std"));
             }
         }
+        self.claims.rayon.extend(self.unit[id].rayon_trait().map(|name| (name, self.scope)));
         self.function(id, &inherited, explicit, span)
     }
 

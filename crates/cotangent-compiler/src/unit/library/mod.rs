@@ -6,18 +6,20 @@
 //! - `#[intrinsic]`: lowering supplies the body;
 //! - `#[method]`: the body is an [`Op::Method`](crate::ir::Op::Method) of the same name;
 //! - `#[hidden]`: std has no such member, so only the library may call it;
-//! - `#[borrows]`: std takes `&mut self` where this takes `self`, so the receiver must be a temporary or a `&mut`.
+//! - `#[borrows]`: std takes `&mut self` where this takes `self`, so the receiver must be a temporary or a `&mut`;
+//! - `#[rayon(Trait)]`: it stands for a method of this trait of rayon's, which the audit must find in scope.
 
 mod select;
 
 use super::{Meaning, Namespace, Unit};
 
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 8] = [
     include_str!("basics.rs"),
     include_str!("numbers.rs"),
     include_str!("options.rs"),
     include_str!("slices.rs"),
     include_str!("iterators.rs"),
+    include_str!("parallel.rs"),
     include_str!("queues.rs"),
     include_str!("text.rs"),
 ];

@@ -19,6 +19,7 @@ const IMPLIED: &[(&str, &str)] = &[
     ("..", "Range RangeInclusive RangeFrom RangeTo RangeToInclusive RangeFull subslice"),
     ("for", "into_iter for_each"),
     ("vec", "vec_of vec_repeating"),
+    ("in_pieces", "piece fast_piece"),
     ("derive", "clone default"),
 ];
 
@@ -131,7 +132,7 @@ fn pieces(sources: &[&'static str]) -> Vec<Piece<'static>> {
         // An impl of a trait waits for the types in its header. A member of an inherent impl needs only its name,
         // unless its type is a rare one.
         let is_inherent = is_impl && !header.contains(" for ");
-        let is_rare = keys.iter().any(|key| ["String", "VecDeque"].contains(key));
+        let is_rare = keys.iter().any(|key| ["Parallel", "String", "VecDeque"].contains(key));
         let inherited = if is_impl && (!is_inherent || is_rare) { keys.clone() } else { Vec::new() };
         let (members, closing) = members.split_at(members.rfind('}').unwrap_or_default());
         let parent = Some(pieces.len());
