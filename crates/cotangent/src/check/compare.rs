@@ -11,7 +11,7 @@ use core::ops::Range;
 use super::differences::{Change, Estimate, Precision, Sample, Samples, Verdict};
 use super::report::{CheckReport, Entry, Fault};
 use super::subject::{Attempt, Function, Method, Run, Stop, Subject};
-use crate::compiled::take_fast_math_run;
+use crate::compiled::Exactness;
 
 /// The number of ranges on one side times the number of floats stays near this. It allows single entries up to 256 floats.
 const BUDGET: usize = 1 << 16;
@@ -148,7 +148,7 @@ impl Checker<'_> {
 
     /// The derivatives by `method`, if the rules give it, after a look at its values.
     fn derivatives(&mut self, method: Method, seeds: &[f64]) -> Result<Option<Vec<f64>>, Fault> {
-        take_fast_math_run();
+        let exactness = Exactness::from_now();
         let Run { values, derivatives } = match self.subject.derivative(method, seeds) {
             Ok(run) => run,
             Err(Stop::Declined) => {
@@ -164,7 +164,7 @@ impl Checker<'_> {
             return Err(Fault::Shape(method, values.len()));
         }
         // Where terms cancel, no share of the result bounds what `fast_math` changes. The tape's values are still compared.
-        if take_fast_math_run() {
+        if !exactness.holds() {
             return Ok(Some(derivatives));
         }
         match (0..plain.len()).find(|&index| !self.precision.is_same_value(values[index], plain[index])) {

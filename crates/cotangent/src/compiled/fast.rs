@@ -21,20 +21,46 @@ impl<F: Real, M: Mode, const N: usize> Lanes<F, M, N> {
 
 #[cfg(feature = "std")]
 std::thread_local! {
-    static HAS_RUN: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
+    static INEXACT_RUNS: core::cell::Cell<usize> = const { core::cell::Cell::new(0) };
 }
 
 impl<M: Mode> Workspace<M> {
     /// A forward sweep calls this if its value may differ from the plain function's.
     #[inline(always)]
     pub fn note_fast_math(&mut self) {
-        #[cfg(feature = "std")]
-        HAS_RUN.set(true);
+        Exactness::lose();
     }
 }
 
-/// Whether this thread has run a sweep under `fast_math` since it last asked.
-#[cfg(feature = "std")]
-pub(crate) fn take_fast_math_run() -> bool {
-    HAS_RUN.replace(false)
+/// Tells whether a value may have other bits than in another tier, because of `fast_math` or a parallel sum.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Exactness(usize);
+
+impl Exactness {
+    #[inline]
+    pub(crate) fn from_now() -> Self {
+        #[cfg(feature = "std")]
+        return Self(INEXACT_RUNS.get());
+        #[cfg(not(feature = "std"))]
+        return Self(0);
+    }
+
+    /// Whether this thread has run no such sweep since.
+    #[inline]
+    pub(crate) fn holds(self) -> bool {
+        self == Self::from_now()
+    }
+
+    #[inline(always)]
+    pub(crate) fn lose() {
+        #[cfg(feature = "std")]
+        INEXACT_RUNS.set(INEXACT_RUNS.get().wrapping_add(1));
+    }
+}
+
+impl Default for Exactness {
+    #[inline]
+    fn default() -> Self {
+        Self::from_now()
+    }
 }

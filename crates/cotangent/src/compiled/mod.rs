@@ -22,8 +22,7 @@ pub(crate) use boundary::replace_sweeps_allowed;
 pub use boundary::without_sweeps;
 pub use boundary::{take_direct_products, take_direct_run};
 pub use explain::{Explanation, Tier};
-#[cfg(feature = "std")]
-pub(crate) use fast::take_fast_math_run;
+pub(crate) use fast::Exactness;
 
 /// What the code around sweeps needs: twins, call macros and the derive.
 pub mod bridge {

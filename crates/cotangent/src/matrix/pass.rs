@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use core::convert::Infallible;
 
 use super::arguments::{Columns, Places};
+use crate::compiled::Exactness;
 use crate::general::{Recording, Rev, Slot, Tape, refuse_communication};
 use crate::scalar::{Fwd, Mode, Num, Real, constant};
 use crate::tangent::{Lifter, Lower, Memo, Visitor};
@@ -56,6 +57,8 @@ pub(super) struct Witness {
     seen: usize,
     /// Set if this pass is the last, so that a single one keeps nothing.
     is_last: bool,
+    /// Passes in different tiers need agree only while this holds.
+    exactness: Exactness,
 }
 
 impl<M: Mode> Visitor<M> for Witness {
@@ -63,7 +66,8 @@ impl<M: Mode> Visitor<M> for Witness {
     fn visit<F: Real>(&mut self, number: Num<F, M>) {
         let float = number.value.widen();
         if self.rows.is_some() {
-            if !self.floats.get(self.seen).is_some_and(|&first| first == float || first.is_nan() && float.is_nan()) {
+            let is_same = |&first: &f64| first == float || first.is_nan() && float.is_nan() || !self.exactness.holds();
+            if !self.floats.get(self.seen).is_some_and(is_same) {
                 value_differs();
             }
         } else if !self.is_last {

@@ -5,7 +5,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 
-use crate::compiled::replace_sweeps_allowed;
+use crate::compiled::{Exactness, replace_sweeps_allowed};
 use crate::general::strands::Forks;
 use crate::params::{Calls, Loan};
 use crate::rules::replace_may_decline;
@@ -29,10 +29,15 @@ pub(crate) fn in_parallel<M: Mode, J: Send, R: Send>(
     let results: Vec<_> = jobs.iter().map(|_| Mutex::new(None)).collect();
     let mut forks = Forks::default();
     M::fork(jobs.len(), &mut forks);
+    let is_exact = AtomicBool::new(true);
     share_out(&homes, &forks, &|piece| {
-        let job = lock(&jobs[piece]).take();
+        let (job, exactness) = (lock(&jobs[piece]).take(), Exactness::from_now());
         *lock(&results[piece]) = job.map(&work);
+        is_exact.fetch_and(exactness.holds(), Relaxed);
     });
+    if !is_exact.into_inner() {
+        Exactness::lose();
+    }
     results.iter().map(|result| lock(result).take().expect("every job has run")).collect()
 }
 

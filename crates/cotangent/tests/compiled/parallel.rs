@@ -7,7 +7,9 @@ use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use cotangent::__private::take_direct_run;
-use cotangent::{Tier, differentiable, explain, gradient, hvp, jacobian, value_and_gradient};
+use cotangent::{
+    Tier, check_derivatives, differentiable, explain, gradient, hvp, jacobian, sparse_hessian, value_and_gradient,
+};
 use rayon::prelude::*;
 
 use crate::{assert_close, differences, point};
@@ -238,6 +240,26 @@ fn a_node_on_the_tape_is_reversed_for_each_row() {
     for (at, x) in x.iter().enumerate() {
         assert_close(&[matrix[(0, at)], matrix[(1, at)]], &[2.0 * x, 3.0 * x * x], 1e-14);
     }
+}
+
+#[test]
+fn passes_in_different_tiers_may_differ_in_their_last_bits() {
+    let (w, xs) = ([0.3, 0.7], point(3001));
+    on_threads(3, || {
+        let matrix = sparse_hessian!(|w: &[f64]| squared_error(w, &xs), &w[..]);
+        let [squares, sum] = [xs.iter().map(|x| 2.0 * x * x).sum(), xs.iter().map(|x| 2.0 * x).sum()];
+        assert_close(matrix.values(), &[squares, sum, sum, 6002.0], 1e-12);
+        check_derivatives!(|w: &[f64]| squared_error(w, &xs), &w[..]).unwrap();
+    });
+}
+
+#[test]
+fn a_thread_that_waits_on_the_tape_may_steal_other_gradients() {
+    let xs = vec![2.0; 3000];
+    let slopes = |k: f64| gradient!(|w: &[f64]| k * squared_error(w, &xs) + w[0], &[1.0, 1.0]);
+    on_threads(4, || {
+        (0..64).into_par_iter().map(f64::from).for_each(|k| assert_eq!(slopes(k), [36e3 * k + 1.0, 18e3 * k]))
+    });
 }
 
 /// The threads that have come to a place. Each waits there for a second, and fails the test if none comes.

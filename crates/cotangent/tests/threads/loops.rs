@@ -15,7 +15,9 @@ macro_rules! slopes {
             for length in [0, 1, 2, 7, 64, 65, 1000] {
                 let $x = point(length);
                 let expected: Vec<f64> = (0..length).map(|$at| $slope).collect();
-                let (value, slopes) = value_and_gradient!($function, &$x[..]);
+                assert_close(&gradient!($function, &$x[..]), expected.clone());
+                // More than one call needs the tape, even if the function is compiled.
+                let (value, slopes) = value_and_gradient!(|x: &[f64]| 1.0 * $function(x), &$x[..]);
                 assert_close(&slopes, expected.clone());
                 let (_, moved) = jvp!($function, &$x[..] => &$x);
                 let along = expected.iter().zip(&$x).map(|(slope, x)| slope * x).sum();
@@ -140,7 +142,7 @@ fn a_closure_shares_its_captures() {
 }
 
 #[test]
-fn no_bit_depends_on_the_threads() {
+fn no_bit_on_the_tape_depends_on_the_threads() {
     #[differentiable]
     fn function(x: &[f64]) -> f64 {
         let mixed: Vec<f64> = x.par_iter().map(|a| (a * x[0] + x[1]).sin()).collect();
@@ -149,7 +151,7 @@ fn no_bit_depends_on_the_threads() {
     let (x, seen) = (point(50_000), Mutex::new(HashSet::new()));
     for _ in 0..2 {
         in_each_pool(|| {
-            let (value, slopes) = value_and_gradient!(function, &x[..]);
+            let (value, slopes) = value_and_gradient!(|x: &[f64]| 1.0 * function(x), &x[..]);
             seen.lock().unwrap().insert(slopes.iter().chain([&value]).map(|a| a.to_bits()).collect::<Vec<_>>());
         });
     }

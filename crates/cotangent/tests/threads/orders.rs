@@ -40,6 +40,7 @@ fn matrices() {
         let x = point(70);
         let (first, second) = (x.iter().map(|a| 3.0 * a * a), x.iter().map(|a| 6.0 * a));
         assert_close(&hvp!(total, &x[..] => &x), x.iter().map(|a| 6.0 * a * a));
+        assert_close(&hvp!(|x: &[f64]| 1.0 * total(x), &x[..] => &x), x.iter().map(|a| 6.0 * a * a));
         assert_close(jacobian!(total, &x[..]).as_slice(), first.clone());
         assert_close(jacobian!(cubes, &x[..]).as_slice(), diagonal(first.clone().collect()));
         assert_close(hessian!(total, &x[..]).as_slice(), diagonal(second.clone().collect()));

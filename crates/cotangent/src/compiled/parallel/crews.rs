@@ -26,8 +26,8 @@ pub(super) struct Worker<M: Mode> {
     pub length: usize,
     pub inputs: Links,
     pub outputs: Links,
-    /// Where its forward sweep ran.
-    pub home: Thread,
+    /// The thread that made its pullbacks, which alone may run them or drop them.
+    home: Option<Thread>,
 }
 
 /// A worker for each piece of one loop.
@@ -59,15 +59,15 @@ impl<M: Mode> Crew<M> {
     }
 
     pub fn has_pullbacks(&self) -> bool {
-        self.workers[..self.pieces].iter().any(|worker| worker.workspace.has_met_pullback)
+        self.workers[..self.pieces].iter().any(|worker| worker.home.is_some())
     }
 
-    /// Runs the workers at once. Only the thread that made a pullback may run it or drop it.
+    /// Runs the workers at once.
     pub fn each(&mut self, work: Work<Worker<M>>) {
-        match self.has_pullbacks() {
-            true => threads::each_at_home(self.workers(), |worker| worker.home, work),
-            false => threads::each(self.workers(), work),
-        }
+        threads::each(self.workers(), |worker| worker.home, &|index, worker| {
+            work(index, worker);
+            worker.home = worker.workspace.has_met_pullback.then(threads::current);
+        });
     }
 }
 

@@ -150,7 +150,6 @@ impl<Forward, Reverse> ParallelLoop<Forward, Reverse> {
         Forward: Fn(&mut Workspace<M>, Cells) -> [usize; N],
     {
         worker.workspace.clear();
-        worker.home = threads::current();
         worker.record = self.allocate_record(&mut worker.workspace);
         let values = Values { cells: self.record, references: self.arguments, count: 1 };
         let mut copier = Copier::new(caller, &mut worker.workspace, &mut worker.inputs, self.origins);
