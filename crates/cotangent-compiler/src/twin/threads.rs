@@ -1,7 +1,7 @@
 //! Calls that reach other threads: rayon's iterators, and closures that are handed to `spawn` and its kin.
 
 use quote::{quote, quote_spanned};
-use syn::{Expr, ExprCall, ExprClosure, ExprMethodCall, Stmt};
+use syn::{Expr, ExprCall, ExprClosure, ExprMethodCall, Ident, Stmt};
 
 use super::Rewriter;
 use super::constants::unparenthesised;
@@ -9,18 +9,27 @@ use super::types::last_name;
 use crate::syntax::names::{PARALLEL_SOURCES, THREAD_STARTERS};
 use crate::syntax::{generated, mentions, private, private_at};
 
+fn starts_loop(method: &Ident) -> bool {
+    PARALLEL_SOURCES.has(method) || method == "par_bridge"
+}
+
 pub fn may_use_threads(closure: &ExprClosure) -> bool {
-    mentions(closure, &|name| PARALLEL_SOURCES.has(name) || THREAD_STARTERS.has(name))
+    mentions(closure, &|name| starts_loop(name) || THREAD_STARTERS.has(name))
 }
 
 impl Rewriter {
     /// A rewritten call that starts a parallel iterator, with the probe that lets it record on the tape.
     pub(super) fn parallel_source(&self, call: &ExprMethodCall) -> Option<Expr> {
-        if !PARALLEL_SOURCES.has(&call.method) {
+        if !starts_loop(&call.method) {
             return None;
         }
         let span = generated(call.method.span());
         let (private, mode, mut call) = (private_at(span), &self.mode, call.clone());
+        if call.method == "par_bridge" {
+            let items = unparenthesised(&call.receiver);
+            *call.receiver = Expr::Verbatim(quote_spanned!(span=> #private::Source(#items).__bridged::<#mode>().0));
+            return Some(Expr::MethodCall(call));
+        }
         if let range @ Expr::Range(_) = unparenthesised(&call.receiver) {
             *call.receiver = Expr::Verbatim(quote_spanned!(span=> #private::Source(#range).__counted().0));
         }

@@ -114,7 +114,8 @@ struct Call<M> {
 /// The record of one evaluation in mode `Rev<M>`. When it is dropped, its memory serves the thread's next one.
 pub struct Tape<M: Mode>(Option<Box<Log<M>>>);
 
-/// What a tape holds.
+/// What a tape holds. Strands are recorded side by side, so they share no cache line.
+#[cfg_attr(feature = "rayon", repr(align(128)))]
 pub(super) struct Log<M: Mode> {
     tag: u32,
     /// What a node's slot exceeds its position by: the tag, and the indices that other logs have taken.

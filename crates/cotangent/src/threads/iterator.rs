@@ -87,6 +87,17 @@ impl<I: IndexedParallelIterator, M> Parallel<I, M> {
         with_max_len[](length: usize) -> iter::MaxLen<I>;
     }
 
+    /// Rayon would hand the items of a `Vec` that `f` returns to other threads, with the rest of the chain.
+    pub fn flat_map<F: Fn(I::Item) -> Inner + Send + Sync, Inner: IntoParallelIterator>(
+        self,
+        f: F,
+    ) -> impl ParallelIterator<Item = Inner::Item>
+    where
+        M: Mode,
+    {
+        self.flat_map_iter(move |item| f(item).into_par_iter().collect::<Vec<_>>())
+    }
+
     pub fn with_min_len(self, length: usize) -> Self {
         Parallel { min_len: self.min_len.max(length), ..self }
     }

@@ -1,6 +1,8 @@
 //! Rayon's parallel iterators in the general tier. See Note [Strands] for what they do to the tape.
 
 #[cfg(feature = "rayon")]
+mod bridge;
+#[cfg(feature = "rayon")]
 mod crew;
 #[cfg(feature = "rayon")]
 mod iterator;
@@ -8,13 +10,18 @@ mod iterator;
 #[cfg(feature = "rayon")]
 pub(crate) use crew::{in_parallel, lock};
 
-/// What a method such as `par_iter` gives in a twin, or the range that it is called on. See Note [Probes].
+/// What a method such as `par_iter` gives in a twin, or the range or serial iterator that it is called on. See Note [Probes].
 pub struct Source<T>(pub T);
 
 /// The steps of [`Source`] for anything but rayon's iterators, and for those too without the feature.
 pub trait Serial: Sized {
     #[inline(always)]
     fn __counted(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn __bridged<M>(self) -> Self {
         self
     }
 

@@ -173,3 +173,65 @@ fn both_sweeps_run_in_parallel() {
     let slopes = pool(2).install(|| gradient!(|x: &[f64]| x.par_iter().map(|&a| meeting(a)).sum::<f64>(), &[1.0, 2.0]));
     assert_eq!(slopes, [2.0, 2.0]);
 }
+
+#[test]
+fn a_bridge_takes_its_items_in_batches() {
+    #[differentiable]
+    fn function(x: f64) -> f64 {
+        let found = (1..).par_bridge().map(|k: u32| x * f64::from(k)).find_first(|a| *a > 99_999.0);
+        found.unwrap() + std::iter::repeat_n(x, 40_000).par_bridge().map(|a| a * a).sum::<f64>()
+    }
+    assert_eq!(gradient!(function, 2.0), 50_000.0 + 160_000.0);
+}
+
+#[differentiable]
+mod model {
+    use rayon::prelude::*;
+
+    const WEIGHTS: [f64; 2] = [1.0, 2.0];
+
+    pub trait Term: Sync {
+        fn at(&self, x: f64) -> f64;
+    }
+
+    #[derive(cotangent::Differentiable)]
+    pub struct Line {
+        pub slope: f64,
+        #[no_derivative]
+        pub points: Vec<f64>,
+    }
+
+    impl Term for Line {
+        fn at(&self, x: f64) -> f64 {
+            self.slope * x
+        }
+    }
+
+    fn checked(x: f64) -> Result<f64, String> {
+        if x.is_finite() { Ok(x) } else { Err("not finite".into()) }
+    }
+
+    impl Line {
+        pub fn everything(&self, #[no_derivative] data: &[f64]) -> f64 {
+            let term: &dyn Term = self;
+            let largest = self.points.par_iter().map(|x| term.at(x + 1.0)).reduce(|| f64::NEG_INFINITY, f64::max);
+            let least = data.par_iter().map(|x| self.slope * x).min_by(|a, b| a.total_cmp(b)).unwrap();
+            let product: f64 = (0..2usize).into_par_iter().map(|at| WEIGHTS[at] * self.slope).product();
+            let all = data.par_iter().map(|x| self.slope * x).map(checked).collect::<Result<Vec<f64>, _>>();
+            let mut all = all.unwrap();
+            all.par_extend(data.par_windows(2).map(|pair| self.slope * (pair[1] - pair[0])));
+            let mut scaled = Vec::new();
+            (&all, &all).into_par_iter().map_init(|| 0.5, |half, (a, b)| *half * (a + b)).collect_into_vec(&mut scaled);
+            largest + least + product + scaled.par_iter().sum::<f64>()
+        }
+    }
+}
+
+#[test]
+fn methods_constants_and_other_consumers() {
+    let (line, data) = (model::Line { slope: 3.0, points: vec![1.0, 5.0, 2.0] }, [2.0, 4.0, 8.0]);
+    in_each_pool(|| {
+        let slopes = gradient!(|line: &model::Line| line.everything(&data), &line);
+        assert_eq!(slopes.slope, 6.0 + 2.0 + 12.0 + 14.0 + 6.0);
+    });
+}

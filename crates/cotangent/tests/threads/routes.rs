@@ -49,11 +49,14 @@ routes! {
         rayon::scope(|scope| scope.spawn(|_| y *= 100.0 * x));
         y
     }
-    bridged or FOREIGN: |x| {
-        (0..100).par_bridge().map(|_| x * x).sum()
+    bridged: |x| {
+        (0..100).map(|_| x * x).par_bridge().map(|a| a * 1.0).sum()
     }
-    flattened or FOREIGN: |x| {
-        vec![x; 100].into_par_iter().flat_map(|a| vec![a]).map(|a| a * x).sum()
+    flattened_after_a_filter or FOREIGN: |x| {
+        vec![x; 50].into_par_iter().filter(|_| true).flat_map(|a| vec![a, a]).map(|a| a * x).sum()
+    }
+    flattened: |x| {
+        vec![x; 50].into_par_iter().flat_map(|a| vec![a, a]).map(|a| a * x).sum()
     }
     through_channels_and_back: |x| {
         let ((there, inbox), (outbox, back)) = (mpsc::channel::<f64>(), mpsc::channel::<f64>());

@@ -26,13 +26,29 @@ impl<M> Run<'_, M> {
 pub(super) struct Shadow<M> {
     /// For the start of the tape, where the inputs are.
     dense: Vec<Num<f64, M>>,
-    sparse: HashMap<u32, Num<f64, M>, BuildHasherDefault<IndexHasher>>,
+    /// For the rest, each with its number. A piece of a slice has neighbouring indices.
+    pages: Vec<(u32, [Num<f64, M>; PAGE])>,
+    /// Where in `pages` each number is.
+    places: HashMap<u32, usize, BuildHasherDefault<IndexHasher>>,
 }
+
+const PAGE: usize = 16;
 
 impl<M: Mode> Shadow<M> {
     pub(super) fn add_to(self, values: &mut [Num<f64, M>]) {
         values.iter_mut().zip(self.dense).for_each(|(sum, term)| *sum += term);
-        self.sparse.into_iter().for_each(|(index, term)| values[index as usize] += term);
+        for (number, page) in &self.pages {
+            values[*number as usize * PAGE..].iter_mut().zip(page).for_each(|(sum, term)| *sum += term);
+        }
+    }
+
+    fn paged(&mut self, index: usize) -> &mut Num<f64, M> {
+        let number = (index / PAGE) as u32;
+        let place = *self.places.entry(number).or_insert_with(|| {
+            self.pages.push((number, [constant(0.0); PAGE]));
+            self.pages.len() - 1
+        });
+        &mut self.pages[place].1[index % PAGE]
     }
 }
 
@@ -41,7 +57,7 @@ struct IndexHasher(u64);
 
 impl Hasher for IndexHasher {
     fn write(&mut self, _: &[u8]) {
-        unreachable!("an index is a `u32`");
+        unreachable!("a page's number is a `u32`");
     }
 
     #[inline]
@@ -71,7 +87,7 @@ impl<'a, M: Mode> Shadowed<'a, M> {
         Shadowed {
             current: Run { first: 0, values: &mut [] },
             earlier: runs,
-            shadow: Shadow { dense: Vec::new(), sparse: HashMap::default() },
+            shadow: Shadow { dense: Vec::new(), pages: Vec::new(), places: HashMap::default() },
             most_dense: loop_start.min(nodes / 4),
             loop_start,
         }
@@ -88,7 +104,7 @@ impl<'a, M: Mode> Shadowed<'a, M> {
             return &mut self.shadow.dense[index];
         }
         if index < self.loop_start {
-            return self.shadow.sparse.entry(index as u32).or_default();
+            return self.shadow.paged(index);
         }
         let started = self.earlier.partition_point(|run| run.first <= index);
         self.earlier[..started].last_mut().and_then(|run| run.get(index)).expect(
