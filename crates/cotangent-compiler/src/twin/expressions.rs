@@ -80,7 +80,7 @@ impl Rewriter {
             Expr::Assign(assignment) => {
                 let sink = self.sink(&assignment.left, &assignment.right);
                 self.assigned(&assignment.left, &mut assignment.right);
-                self.written(&mut assignment.left);
+                self.assignee(&mut assignment.left);
                 if let Some(sink) = sink {
                     *assignment.right = sink.pass(&*assignment.right);
                     *expr = sink.around(&*assignment);
@@ -175,11 +175,6 @@ impl Rewriter {
             Expr::Index(index) => {
                 self.place(&mut index.expr, lends);
                 self.value(&mut index.index);
-            }
-            Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. })
-                if !lends && elems.iter().any(|element| matches!(element, Expr::Infer(_) | Expr::Field(_))) =>
-            {
-                elems.iter_mut().for_each(|element| self.written(element));
             }
             Expr::Path(_) => match self.root(place) {
                 Some(Root::Constant | Root::Captured | Root::GenericConstant) if lends => {

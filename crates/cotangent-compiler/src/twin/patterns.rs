@@ -1,8 +1,10 @@
 //! Patterns, and the variables that they bind.
 
-use quote::quote;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Lit, Pat};
+use syn::{Expr, Lit, Pat, Token};
 
 use super::Rewriter;
 use super::paths::Named;
@@ -19,6 +21,39 @@ impl Rewriter {
     /// Rewrites `pattern`, and brings its variables into scope.
     pub(super) fn pattern(&mut self, pattern: &mut Pat, binding: Binding) {
         Patterns { rewriter: self, binding }.visit_pat_mut(pattern);
+    }
+
+    /// The left side of `=`, which is a pattern with places for its variables.
+    pub(super) fn assignee(&mut self, left: &mut Expr) {
+        match left {
+            Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. }) => {
+                elems.iter_mut().for_each(|element| self.assignee(element));
+            }
+            Expr::Struct(record) => {
+                record.fields.iter_mut().for_each(|field| self.assignee(&mut field.expr));
+                let (fields, rest) = (record.fields.iter(), record.dot2_token);
+                *left = Expr::Verbatim(self.shaped(&record.path, quote!({ #(#fields,)* #rest })));
+            }
+            Expr::Call(syn::ExprCall { func, args, .. }) if let Expr::Path(constructor) = &**func => {
+                args.iter_mut().for_each(|element| self.assignee(element));
+                *left =
+                    Expr::Verbatim(self.tuple_shaped(&constructor.path, args, |each| matches!(each, Expr::Range(_))));
+            }
+            Expr::Infer(_) | Expr::Range(_) => {}
+            _ => self.written(left),
+        }
+    }
+
+    /// An alias of a tuple struct has only the form with braces.
+    fn tuple_shaped<T: ToTokens>(
+        &mut self,
+        path: &syn::Path,
+        elements: &Punctuated<T, Token![,]>,
+        is_rest: impl Fn(&T) -> bool,
+    ) -> TokenStream {
+        let (leading, indices) = (elements.iter().take_while(|each| !is_rest(each)), (0..).map(syn::Index::from));
+        let is_struct = matches!(self.named(path), Named::Struct);
+        self.shaped(path, if is_struct { quote!({ #(#indices: #leading,)* .. }) } else { quote!((#elements)) })
     }
 }
 
@@ -95,17 +130,7 @@ impl VisitMut for Patterns<'_> {
                 rewriter.shaped(&record.path, quote!({ #(#fields,)* #rest }))
             }
             Pat::TupleStruct(tuple) if tuple.qself.is_none() => {
-                let elements = &tuple.elems;
-                // An alias of a tuple struct has only the form with braces.
-                let fields = match rewriter.named(&tuple.path) {
-                    Named::Struct => {
-                        let leading = elements.iter().take_while(|element| !matches!(element, Pat::Rest(_)));
-                        let indices = (0..).map(syn::Index::from);
-                        quote!({ #(#indices: #leading,)* .. })
-                    }
-                    _ => quote!((#elements)),
-                };
-                rewriter.shaped(&tuple.path, fields)
+                rewriter.tuple_shaped(&tuple.path, &tuple.elems, |each| matches!(each, Pat::Rest(_)))
             }
             _ => return,
         };

@@ -56,6 +56,8 @@ impl Uses {
             (_, Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. })) => {
                 elems.iter().for_each(|element| self.assign(element, place));
             }
+            (_, Expr::Struct(record)) => record.fields.iter().for_each(|field| self.assign(&field.expr, place)),
+            (_, Expr::Call(tuple)) => tuple.args.iter().for_each(|element| self.assign(element, place)),
             _ => self.rule_out(place),
         }
     }

@@ -93,6 +93,38 @@ fn assignments_borrow_as_they_do_for_floats() {
     check!(function, [0.3, 0.7]);
 }
 
+#[derive(Differentiable)]
+struct Swing {
+    angles: [f64; 2],
+    speed: f64,
+}
+
+#[derive(Differentiable)]
+struct Ends(f64, f64);
+
+#[differentiable]
+impl Swing {
+    fn exchange(&mut self, mut other: f64) -> f64 {
+        (other, self.angles[1]) = (self.angles[1], other * self.speed);
+        ((self.angles[0], _), ..) = ((self.angles[0] * other, 1), 2, 3);
+        other
+    }
+}
+
+#[test]
+fn destructuring_assignments_reach_every_place() {
+    #[differentiable]
+    fn function(x: &[f64]) -> f64 {
+        let mut swing = Swing { angles: [x[0], x[1]], speed: x[0] };
+        let (mut speed, mut all) = (1.0, vec![swing.exchange(x[1]); 2]);
+        all[0] *= speed;
+        Swing { speed, angles: [all[1], _] } = swing;
+        Ends(all[0], ..) = Ends(all[0] * speed, 0.0);
+        all[0] * all[1].exp()
+    }
+    check!(function, [0.3, 0.7]);
+}
+
 #[derive(Debug, PartialEq, Differentiable)]
 struct Candidate(f64, usize);
 
