@@ -8,6 +8,7 @@ extern crate std;
 mod autodiff;
 #[cfg(feature = "std")]
 mod check;
+mod checkpoint;
 mod compiled;
 mod general;
 mod interop;
@@ -66,6 +67,10 @@ pub mod __private {
     #[cfg(feature = "mpi")]
     pub mod mpi {
         pub use crate::mpi::twins::*;
+    }
+
+    pub mod checkpoint {
+        pub use crate::checkpoint::*;
     }
 
     pub mod roots {

@@ -5,6 +5,7 @@ use quote::{format_ident, quote};
 use syn::visit::Visit;
 use syn::{Block, FnArg, Item, ItemFn, Pat, PatType, ReturnType, Signature, Stmt, Type, parse_quote};
 
+use super::checkpoint::Checkpoint;
 use super::plain_locals::PlainLocals;
 use super::scope::Binding;
 use super::types::float;
@@ -24,7 +25,7 @@ pub enum Callers {
     Uninformed,
 }
 
-fn has_no_derivative(parameter: &PatType) -> bool {
+pub(super) fn has_no_derivative(parameter: &PatType) -> bool {
     matches!(marking(&parameter.attrs), Ok(Marking::NoDerivative))
 }
 
@@ -36,7 +37,7 @@ pub fn typed_parameters(signature: &Signature) -> impl Iterator<Item = &PatType>
 }
 
 /// `owned`, `shared` or `unique`.
-fn passing(ty: &Type) -> &'static str {
+pub(super) fn passing(ty: &Type) -> &'static str {
     match ty {
         Type::Reference(reference) if reference.mutability.is_some() => "unique",
         Type::Reference(_) => "shared",
@@ -171,7 +172,12 @@ pub fn expand(function: &ItemFn, member: &Member, mut rewriter: Rewriter) -> syn
     let ruled = rewriter.ruled(&Site { key, attributes: attrs, signature: sig, owner: None }, Callers::Informed);
     let has_body = ruled.is_none();
     let (mut twin, body) = ruled.unwrap_or_else(|| rewriter.function(sig, block, Callers::Informed));
+    let checkpoint = Checkpoint::of(attrs, sig, &mut twin, Callers::Informed);
     let join = link::join(key, sig, &twin).filter(|_| has_body);
+    let prologue = match checkpoint {
+        Some(checkpoint) => Some(checkpoint.prologue(&twin, quote!(self.call), join)),
+        None => join,
+    };
     twin.ident = format_ident!("call");
     twin.inputs.insert(0, parse_quote!(self));
     let attributes = inherited(attrs);
@@ -195,7 +201,7 @@ pub fn expand(function: &ItemFn, member: &Member, mut rewriter: Rewriter) -> syn
         }
         impl<#mode: #private::Mode> __Twin<#mode> {
             #(#attributes)*
-            pub #twin { #join #body }
+            pub #twin { #prologue #body }
         }
     });
     let callee = named_macro(name, key, vis, &cfgs, arms(sig, member));
@@ -268,7 +274,7 @@ fn calling_arms(signature: &Signature, twin: Option<TokenStream>) -> TokenStream
     }
 }
 
-fn returns_borrow(signature: &Signature) -> bool {
+pub(super) fn returns_borrow(signature: &Signature) -> bool {
     let output = quote::ToTokens::to_token_stream(&signature.output).to_string();
     output.contains(['&', '\'']) || output.contains("impl")
 }

@@ -7,6 +7,7 @@ use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, ImplItem, ImplItemConst, ImplItemFn, ItemImpl, Path, ReceiverKind, Type};
 
+use super::checkpoint::Checkpoint;
 use super::function::{Callers, is_nameable, name_parameters, refusal, typed_parameters};
 use super::types::{last_name, without_arguments};
 use super::unit::Member;
@@ -148,9 +149,19 @@ impl Rewriter {
                 let is_concrete = item.trait_.is_none() && item.generics.params.is_empty() && is_nameable(&method.sig);
                 let mention = is_concrete.then(|| quote!(let _ = <#original>::#name;));
                 let key = (is_concrete && has_body).then(|| link::method_key(member.key, position));
+                let checkpoint = Checkpoint::of(&method.attrs, &method.sig, &mut signature, Callers::Uninformed);
                 let join = key.and_then(|key| link::join(key, &method.sig, &signature));
+                let prologue = match checkpoint {
+                    Some(checkpoint) => {
+                        let implemented =
+                            item.trait_.iter().filter(|_| !renames).map(|(path, _)| self.trait_path(path));
+                        let name = &signature.ident;
+                        Some(checkpoint.prologue(&signature, quote!(<Self #(as #implemented)*>::#name), join))
+                    }
+                    None => join,
+                };
                 let (attributes, visibility) = (inherited(&method.attrs), respanned(&method.vis));
-                quote!(#(#attributes)* #visibility #signature { #mention #join #body })
+                quote!(#(#attributes)* #visibility #signature { #mention #prologue #body })
             }
             ImplItem::Type(alias) => {
                 let mut twin = alias.clone();

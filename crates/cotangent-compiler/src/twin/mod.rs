@@ -5,6 +5,7 @@
 
 mod arguments;
 mod blocks;
+mod checkpoint;
 mod constants;
 mod exports;
 mod expressions;

@@ -90,7 +90,8 @@ fn expand_unit(mut members: Vec<Member>, scope: &Scope) -> TokenStream {
     members.extend(generated.into_iter().map(|item| Member::new(item, Marking::Unmarked, Options::default())));
     let functions = rules::leave_plain(&mut members);
     let expand = |member: &Member| {
-        [expand_member(member, scope), rules::definitions(member, &functions, || Rewriter::in_scope(member.key, scope))]
+        let rules = rules::definitions(member, &functions, || Rewriter::in_scope(member.key, scope));
+        [expand_member(member, scope), rules, super::checkpoint::misplaced(&member.item).unwrap_or_default()]
     };
     members.iter().flat_map(expand).chain([crate::link::start(&members), errors]).collect()
 }

@@ -4,6 +4,7 @@ use core::any::Any;
 
 use super::formula::{Formula, MOST_LANES, Results, unguarded};
 use super::tape::{Slot, record};
+use crate::checkpoint::{self, Body, Refill, Stash};
 use crate::rules::{self, Block, Flat};
 use crate::scalar::{Mode, Num, Operation, Real, constant, convert};
 use crate::tangent::unrolled;
@@ -58,6 +59,7 @@ impl<M: Mode> Mode for Rev<M> {
     type Swept = M;
     const TAPES: usize = M::TAPES + 1;
     const ORDER: usize = M::ORDER + 1;
+    const HAS_CHECKPOINTS: bool = M::WATCHER.is_none();
     const WATCHER: Option<fn(crate::scalar::watch::Event)> = M::WATCHER;
 
     #[inline(always)]
@@ -138,6 +140,14 @@ impl<M: Mode> Mode for Rev<M> {
     fn fork(count: usize, forks: &mut super::strands::Forks) {
         forks.add::<M>(count);
         M::fork(count, forks);
+    }
+
+    fn apply_checkpoint<O>(
+        function: &'static str,
+        arguments: Stash<Self>,
+        body: impl Body<Self, O>,
+    ) -> (O, Refill<Self>) {
+        checkpoint::apply_reverse(function, arguments, body)
     }
 
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {

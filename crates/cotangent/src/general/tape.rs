@@ -57,6 +57,11 @@ impl Slot {
         (self.0 >> 32) as u32
     }
 
+    /// Where its cotangent is among those that a sweep gives.
+    pub(crate) fn position(self) -> usize {
+        self.index() as usize - 1
+    }
+
     #[inline(always)]
     fn index(self) -> u32 {
         self.0 as u32
@@ -188,7 +193,8 @@ fn record_after_growing<M: Mode>(a: Slot, b: Slot, by_a: Num<f64, M>, by_b: Num<
 fn foreign_number() -> ! {
     panic!(
         "an active float was used outside the derivative call that it belongs to: on another thread, after that call \
-         returned, or in a nested call that a macro hides from the outer one. To use threads, turn on cotangent's \
+         returned, in a nested call that a macro hides from the outer one, or across the edge of a checkpoint, other \
+         than in `Differentiable` arguments and results. To use threads, turn on cotangent's \
          feature `rayon`, and write `par_iter`, `into_par_iter` or `par_chunks` in differentiated code"
     )
 }

@@ -21,7 +21,7 @@ type Frame = HashMap<usize, Rc<Entry>>;
 std::thread_local! {
     /// From the outermost call, as far as the innermost that has met a parameter.
     static FRAMES: RefCell<Vec<Frame>> = const { RefCell::new(Vec::new()) };
-    /// How many of the calls, from the outermost, are another thread's.
+    /// How many of the calls, from the outermost, are another thread's, or outside a checkpoint.
     static BORROWED: Cell<usize> = const { Cell::new(0) };
     /// Whether the outermost call is one whose frame this thread cannot see. See [`super::Stray`].
     static IS_STRAY: Cell<bool> = const { Cell::new(false) };
@@ -90,8 +90,49 @@ impl Loan {
     }
 }
 
+/// A thread's calls as they stood when a checkpoint was called. It keeps their parameters' values alive.
+pub(super) struct Snapshot(Calls);
+
+impl Snapshot {
+    pub(super) fn take() -> Self {
+        let (level, cut, is_stray) = (LEVEL.get(), CUT.get(), IS_STRAY.get());
+        let mut frames = FRAMES.with_borrow(Vec::clone);
+        frames.iter_mut().for_each(|frame| frame.retain(|_, entry| entry.parts.is_some()));
+        Snapshot(Calls { level, cut, borrowed: level, is_stray, frames })
+    }
+
+    /// The id and the parts of each parameter that has a derivative in the innermost call.
+    pub(super) fn innermost(&self) -> impl Iterator<Item = (usize, &dyn Parts)> {
+        let frame = self.0.frames.get(self.0.level.wrapping_sub(1)).into_iter().flatten();
+        frame.filter_map(|(&id, entry)| Some((id, entry.parts.as_deref()?)))
+    }
+
+    /// Runs `body` in those calls, with other parts for some of the innermost one's parameters.
+    pub(super) fn resume<R>(
+        &self,
+        parts: impl Iterator<Item = (usize, Arc<dyn Parts>)>,
+        body: impl FnOnce() -> R,
+    ) -> R {
+        struct Interrupted(Calls);
+        impl Drop for Interrupted {
+            fn drop(&mut self) {
+                self.0.swap();
+            }
+        }
+        let mut calls = Calls { frames: self.0.frames.clone(), ..self.0 };
+        for (id, parts) in parts {
+            calls.frames[calls.level - 1].entry(id).and_modify(|entry| {
+                *entry = Rc::new(Entry { version: entry.version, parts: Some(parts), twin: None, _watched: None });
+            });
+        }
+        calls.swap();
+        let _interrupted = Interrupted(calls);
+        body()
+    }
+}
+
 /// What each float of a twin carries besides its value, in a mode that is not known here.
-trait Parts: Send + Sync {
+pub(super) trait Parts: Send + Sync {
     fn part(&self, index: usize) -> Option<&dyn Any>;
 }
 
@@ -247,8 +288,8 @@ pub(super) fn assign<T: 'static>(shared: &Arc<Shared<T>>, version: &Version<T>, 
     };
     assert!(
         !(derivative.is_some() && level == borrowed || (0..borrowed).any(is_shared)),
-        "a `Param` that has or gets a derivative cannot be changed in a parallel loop or on another thread: return the \
-         value, and assign it afterwards"
+        "a `Param` that has or gets a derivative cannot be changed in a checkpoint, in a parallel loop or on another \
+         thread: return the value, and assign it afterwards"
     );
     for index in 0..FRAMED.get() {
         let _outdated = FRAMES.with_borrow_mut(|frames| frames[index].remove(&shared.identity.id));

@@ -6,10 +6,12 @@
 //! looks inside it first, a derivative would be lost, and it panics.
 
 mod assignee;
+mod captured;
 mod scope;
 mod stray;
 
 pub use assignee::{Assignee, OtherAssignee};
+pub(crate) use captured::Captured;
 #[cfg(feature = "rayon")]
 pub(crate) use frames::{Calls, Loan};
 pub use scope::{Cut, Scope};

@@ -82,20 +82,31 @@ impl<M: Mode> Kept<M> {
         // SAFETY: the arena stays where it is until the map has been dropped. Nothing else can borrow from it, since
         // `pull_back` must work for every lifetime, and only the map's type mentions that.
         let Linearised { output, numbers, map } = block.pull_back(inputs, unsafe { &*Rc::as_ptr(&arena) });
+        (output, numbers, Self::new(B::NAME, map, arena))
+    }
+
+    /// For a map that borrows nothing.
+    pub(crate) fn owning(function: &'static str, map: impl Map<M> + 'static) -> Self {
+        Self::new(function, Box::new(map), Rc::default())
+    }
+
+    fn new(function: &'static str, map: Box<dyn Map<M>>, arena: Rc<Arena>) -> Self {
         #[cfg(feature = "rayon")]
         crate::general::strands::bind_to_thread::<M>();
-        let kept = Self {
+        Self {
             parts: Some((map, arena)),
-            function: B::NAME,
+            function,
             #[cfg(feature = "std")]
             thread: std::thread::current().id(),
-        };
-        (output, numbers, kept)
+        }
     }
 
     pub(crate) fn apply(&self, cotangents: &[Num<f64, M>]) -> Flat<M> {
         let Some((map, _)) = self.parts.as_ref().filter(|_| self.is_at_home()) else {
-            panic!("the pullback of `{}` has a custom rule, so it runs only on the thread that made it", self.function)
+            panic!(
+                "`{}` is a checkpoint or has a custom rule, so its pullback runs only on the thread that made it",
+                self.function
+            )
         };
         map(cotangents)
     }

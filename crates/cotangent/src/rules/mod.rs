@@ -13,7 +13,7 @@ pub use calling::{Calling, Form, Unmentioned, Unwatched};
 pub(crate) use declining::replace_may_decline;
 pub(crate) use declining::unless_declined;
 pub use flat::{Flat, Refill};
-pub use kept::{Arena, Kept, Lent, Unkept};
+pub use kept::{Arena, Keepable, Kept, Lent, Unkept};
 
 use crate::general::Registered;
 

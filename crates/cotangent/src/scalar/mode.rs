@@ -3,6 +3,7 @@
 use core::any::Any;
 
 use super::{Num, Real, constant, convert, is_zero, times};
+use crate::checkpoint::{self, Body, Refill, Stash};
 #[cfg(feature = "rayon")]
 use crate::general::strands::Forks;
 use crate::general::{Formula, MOST_LANES, Results, unguarded};
@@ -39,6 +40,9 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
 
     /// The highest order of the derivatives that it carries.
     const ORDER: usize = 1;
+
+    /// Whether a checkpoint saves anything in this mode.
+    const HAS_CHECKPOINTS: bool = false;
 
     /// Who is told of equalities, kinks and the like. See Note [Watching].
     const WATCHER: Option<fn(super::watch::Event)> = None;
@@ -88,6 +92,15 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
     /// Splits each tape of this mode into `count` strands.
     #[cfg(feature = "rayon")]
     fn fork(_count: usize, _: &mut Forks) {}
+
+    /// Runs the body of a checkpoint. See Note [Checkpoints on the tape].
+    fn apply_checkpoint<O>(
+        _function: &'static str,
+        arguments: Stash<Self>,
+        body: impl Body<Self, O>,
+    ) -> (O, Refill<Self>) {
+        checkpoint::apply_once(arguments, body)
+    }
 
     /// Applies an opaque function of flat numbers. Gives its plain output, and the numbers in that. See Note [Blocks].
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>);

@@ -1,6 +1,7 @@
 //! Checkpoints, against closed forms and finite differences.
 
 mod sweeps;
+mod tape;
 
 fn differences(function: impl Fn(&[f64]) -> f64, point: &[f64]) -> Vec<f64> {
     const STEP: f64 = 1e-6;
