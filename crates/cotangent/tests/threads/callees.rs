@@ -90,3 +90,38 @@ fn a_rule_of_every_order() {
         assert_close(&again, x.iter().map(|a| a.exp()));
     });
 }
+
+#[test]
+fn a_compiled_loop_and_a_solver_inside_a_loop_on_the_tape() {
+    #[differentiable(compiled)]
+    fn cubes(x: &[f64]) -> f64 {
+        x.par_iter().map(|a| a * a * a).sum()
+    }
+    #[differentiable]
+    fn residual(root: f64, square: f64) -> f64 {
+        root * root - square
+    }
+    #[differentiable(root_of = residual)]
+    fn root(square: f64) -> f64 {
+        square.sqrt()
+    }
+    #[differentiable(checkpoint)]
+    fn fourth_powers(x: &[f64]) -> f64 {
+        let power: &(dyn Fn(f64) -> f64 + Sync) = &|a| a.powi(4);
+        x.par_iter().map(|&a| power(a)).sum()
+    }
+    let x = point(4000);
+    let row = |at: usize| if at % 500 == 0 { 0.5 / x[at].sqrt() } else { 0.0 };
+    for threads in [1, 3] {
+        pool(threads).install(|| {
+            let slopes = gradient!(
+                |x: &[f64]| {
+                    x.par_chunks(500).map(|row| cubes(row) + root(row[0]) + fourth_powers(row)).sum::<f64>()
+                        + fourth_powers(x)
+                },
+                &x[..]
+            );
+            assert_close(&slopes, x.iter().enumerate().map(|(at, a)| 3.0 * a * a + 8.0 * a.powi(3) + row(at)));
+        });
+    }
+}

@@ -1,4 +1,4 @@
-//! Sources, adaptors and consumers.
+//! Sources, adaptors and consumers. A factor of 1.0 keeps a function that compiles on the tape.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Barrier, Mutex};
@@ -34,7 +34,7 @@ fn a_sum_whose_terms_share_inputs() {
         xs.par_iter().map(|x| (w[0] * x + w[1]).powi(2)).sum()
     }
     let xs = vec![2.0; 100_000];
-    in_each_pool(|| assert_eq!(gradient!(|w: &[f64]| squared_error(w, &xs), &[1.0, 1.0]), [12e5, 6e5]));
+    in_each_pool(|| assert_eq!(gradient!(|w: &[f64]| 1.0 * squared_error(w, &xs), &[1.0, 1.0]), [12e5, 6e5]));
 }
 
 #[test]

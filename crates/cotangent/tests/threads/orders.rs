@@ -8,9 +8,11 @@ use rayon::prelude::*;
 
 use crate::{assert_close, in_each_pool, point};
 
+/// The `dyn` keeps it, and its callers, in the general tier.
 #[differentiable]
 fn cubes(x: &[f64]) -> Vec<f64> {
-    x.par_iter().map(|a| a * a * a).collect()
+    let cube: &(dyn Fn(f64) -> f64 + Sync) = &|a| a * a * a;
+    x.par_iter().map(|&a| cube(a)).collect()
 }
 
 #[differentiable]
