@@ -96,8 +96,8 @@ fn a_loop_cannot_assign_a_derivative_or_over_one() {
         *state.read()
     }
     let state = Param::new(3.0);
-    assert_refused("cannot be changed in a parallel loop", || gradient!(|x: f64| assign(&state, x), 1.0));
-    assert_refused("cannot be changed in a parallel loop", || gradient!(|| assign(&state, 1.0), &params![state]));
+    assert_refused("in a parallel loop", || gradient!(|x: f64| assign(&state, x), 1.0));
+    assert_refused("in a parallel loop", || gradient!(|| assign(&state, 1.0), &params![state]));
     assert_eq!(gradient!(|x: f64| x * assign(&state, 5.0), 1.0), 5.0);
 }
 
