@@ -1,6 +1,6 @@
 //! 200,000 steps of a stencil of 2,000 cells, in blocks of 500: the function, its gradient, and the memory that it holds.
 //!
-//! A thread keeps its workspace, so each sample runs on a new one, where `max alloc` is all that a gradient needs.
+//! A thread keeps its workspace, so `max alloc` is all that a gradient needs only if its kernel is run alone, by name.
 
 use cotangent::{differentiable, gradient};
 use divan::{Bencher, black_box};

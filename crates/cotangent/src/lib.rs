@@ -122,6 +122,10 @@ struct Rules;
 #[doc = include_str!("../../../docs/checking.md")]
 struct Checking;
 
+#[cfg(all(doctest, feature = "rayon"))]
+#[doc = include_str!("../../../docs/scale.md")]
+struct Scale;
+
 #[cfg(all(doctest, feature = "num-traits"))]
 #[doc = include_str!("../../../docs/interop.md")]
 struct Interop;

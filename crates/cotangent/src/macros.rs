@@ -4,8 +4,14 @@
 ///
 /// The item itself stays as it is, and plain calls cost what they did. Whatever it passes a float to must be annotated
 /// too, and a type that holds such floats needs [`#[derive(Differentiable)]`](derive@Differentiable).
-/// `#[differentiable(compiled)]` makes it an error for the item to miss the compiled tier. `#[differentiable(fast_math)]`
-/// lets that tier reorder sums and use vector forms of `exp`, `ln`, `tanh`, `sin` and `cos`, which changes the last bits.
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `compiled` | It is an error for the item to miss the compiled tier. |
+/// | `fast_math` | That tier may reorder sums and use vector forms of `exp`, `ln`, `tanh`, `sin` and `cos`, which changes the last bits. |
+/// | `checkpoint` | The reverse sweep runs the function again, and keeps only its arguments. |
+/// | `root_of = residual` | The function is a solver, and its derivatives come from the equation that it solves. |
+/// | `derivative = f`, `pullback = f`, `pushforward = f` | A custom rule replaces the body's derivatives. |
 ///
 /// ```
 /// use cotangent::{differentiable, gradient};

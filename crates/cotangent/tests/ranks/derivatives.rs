@@ -20,6 +20,7 @@ cases![
     single_precision_and_structures_travel,
     types_are_inferred_as_in_plain_code,
     a_communicator_has_its_own_objective,
+    a_checkpoint_communicates_again,
 ];
 
 fn the_objective_counts_once() {
@@ -214,4 +215,25 @@ fn a_communicator_has_its_own_objective() {
     let members = (parity..mpi::size()).step_by(2).count() as f64;
     let slope = mpi::run_on(&half, || gradient!(|x: f64| sum(x).powi(2), 1.0 + parity as f64));
     assert_eq!(slope, 2.0 * members * (1.0 + parity as f64));
+}
+
+fn a_checkpoint_communicates_again() {
+    #[differentiable(checkpoint)]
+    fn sum_of_squares(x: f64) -> f64 {
+        sum(x * x)
+    }
+    let (rank, size) = place();
+    let slope = gradient!(|x: f64| sum_of_squares(rank * sum_of_squares(x)), 1.0);
+    let weights = (size - 1.0) * size * (2.0 * size - 1.0) / 6.0;
+    assert_close(slope, 4.0 * size * weights);
+
+    // Only the first rank has a derivative going in, and only the last uses what comes out.
+    let slope = gradient!(
+        |x: f64| {
+            let total = sum_of_squares(if rank == 0.0 { x } else { 1.0 });
+            sum(if rank + 1.0 == size { total } else { 0.0 })
+        },
+        3.0
+    );
+    assert_eq!(slope, if rank == 0.0 { 6.0 } else { 0.0 });
 }
