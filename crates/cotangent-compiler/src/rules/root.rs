@@ -153,8 +153,12 @@ fn evaluation_with(ruled: &Ruled, residual: &ExprPath, count: usize, rewriter: &
         true => quote!(#private::roots::Success::found),
         false => quote!(::core::option::Option::Some),
     };
-    let names = argument_names(ruled).into_iter().take(count).map(|name| parse_quote!(#name));
-    let twin = in_twin(ruled, call(ruled, residual, names.collect()), rewriter);
+    let passed = |(parameter, name): (&Parameter, Ident)| match (parameter.role, parameter.passing) {
+        (Role::Cut, Passing::Shared) if is_method(residual) => lent_as_twin(&name),
+        _ => parse_quote!(#name),
+    };
+    let arguments = ruled.parameters[..count].iter().zip(argument_names(ruled)).map(passed);
+    let twin = in_twin(ruled, call(ruled, residual, arguments.collect()), rewriter);
     // Any other function's twin keeps it in use.
     let mention = (!ruled.generics.params.is_empty()).then(|| {
         let absent = |Parameter { ty, .. }: &Parameter| parse_quote!(#private::bridge::absent::<#ty>());
@@ -166,6 +170,12 @@ fn evaluation_with(ruled: &Ruled, residual: &ExprPath, count: usize, rewriter: &
         let mut __root = #found(__root);
         __numbers.take(&{ #twin });
     })
+}
+
+/// A constant twin of what `plain` borrows. A method takes twins even for its `#[no_derivative]` parameters.
+fn lent_as_twin(plain: &Ident) -> Expr {
+    let (private, mode) = (private(), mode_parameter());
+    Expr::Verbatim(quote!((&*#private::Lift(#plain).floatless().copied::<#mode>().0)))
 }
 
 fn is_fallible(result: &Type) -> bool {

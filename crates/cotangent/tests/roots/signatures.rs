@@ -178,3 +178,58 @@ fn a_solver_may_fail() {
     assert_eq!(jvp!(|a: f64| fallible::explained(a).unwrap_or(a), 4.0 => 1.0), (2.0, 0.25));
     assert_eq!(jvp!(|a: f64| fallible::explained(a).unwrap_or(a), -4.0 => 1.0), (-4.0, 1.0));
 }
+
+#[test]
+fn a_method_may_take_constants() {
+    #[derive(Differentiable)]
+    struct Lever {
+        arm: f64,
+    }
+    struct Gearing(i32);
+    #[differentiable]
+    impl Lever {
+        fn torque(
+            &self,
+            force: f64,
+            #[no_derivative] loads: &[f64],
+            #[no_derivative] market: &Market,
+            #[no_derivative] gearing: &Gearing,
+            #[no_derivative] friction: f64,
+        ) -> f64 {
+            force * self.arm * f64::from(gearing.0) - loads[0] * market.demand - friction
+        }
+
+        #[differentiable(root_of = Self::torque)]
+        fn force(
+            &self,
+            #[no_derivative] loads: &[f64],
+            #[no_derivative] market: &Market,
+            #[no_derivative] gearing: &Gearing,
+            #[no_derivative] friction: f64,
+        ) -> f64 {
+            (loads[0] * market.demand + friction) / self.arm / f64::from(gearing.0)
+        }
+    }
+    let force = gradient!(
+        |arm: f64, load: f64| Lever { arm }.force(&[load], &Market { demand: load, supply: 0.0 }, &Gearing(2), load),
+        2.0,
+        3.0
+    );
+    assert_all_close(&[force.0, force.1], &[-1.5, 0.0]);
+}
+
+#[test]
+fn a_map_of_equations_has_no_order() {
+    use std::collections::HashMap;
+    #[differentiable]
+    fn residual(x: &HashMap<usize, f64>, a: &HashMap<usize, f64>) -> HashMap<usize, f64> {
+        (0..x.len()).map(|i| (i, (i + 1) as f64 * x[&i] - a[&i])).collect()
+    }
+    #[differentiable(root_of = residual)]
+    fn shares(a: &HashMap<usize, f64>) -> HashMap<usize, f64> {
+        a.iter().map(|(&i, a)| (i, a / (i + 1) as f64)).collect()
+    }
+    let a: HashMap<usize, f64> = (0..20).map(|i| (i, 1.0)).collect();
+    let slopes = gradient!(|a: &HashMap<usize, f64>| shares(a)[&3], &a);
+    (0..20).for_each(|i| assert_close(slopes[&i], if i == 3 { 0.25 } else { 0.0 }));
+}
