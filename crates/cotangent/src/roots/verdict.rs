@@ -4,6 +4,7 @@
 
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
+use core::iter::successors;
 
 use super::factors::{Factors, MAX_ENTRIES, scattered};
 use super::graph::Linearisation;
@@ -17,8 +18,8 @@ const ROUNDINGS: f64 = 8.0;
 /// A share that counts as negligible beside the whole.
 const SMALL: f64 = 0.01;
 
-/// How much the Jacobian may change within the error of a root. At a multiple root it changes by half or more.
-const MOST_DRIFT: f64 = 0.2;
+/// Errors within this factor of each other are judged together.
+const BAND: f64 = 10.0;
 
 /// What a result's narrowest float allows.
 #[derive(Clone, Copy)]
@@ -26,11 +27,13 @@ pub(super) struct Precision {
     pub epsilon: f64,
     /// The relative error that a solver may leave.
     tolerance: f64,
+    /// The share by which the Jacobian may change within that error. At a multiple root it changes by half or more.
+    drift: f64,
 }
 
 impl Precision {
     pub fn of(root: &impl Differentiable) -> Self {
-        let mut precision = Precision { epsilon: f64::EPSILON, tolerance: 1e-5 };
+        let mut precision = Precision { epsilon: f64::EPSILON, tolerance: 1e-5, drift: 1e-3 };
         root.__tangent(&mut precision);
         precision
     }
@@ -39,7 +42,7 @@ impl Precision {
 impl Cotangents for Precision {
     fn next<F: Real>(&mut self) -> F {
         if F::EPSILON.widen() > self.epsilon {
-            *self = Precision { epsilon: F::EPSILON.widen(), tolerance: 1e-3 };
+            *self = Precision { epsilon: F::EPSILON.widen(), tolerance: 1e-3, drift: 1e-2 };
         }
         F::ZERO
     }
@@ -50,6 +53,7 @@ pub(super) enum Fault {
     InfiniteSlope,
     Singular,
     TooDense,
+    Drifting(f64),
     Unconverged { unknown: usize, value: f64, step: f64 },
 }
 
@@ -61,6 +65,12 @@ impl Display for Fault {
             Self::InfiniteSlope => write!(formatter, "has an infinite or NaN slope at the result"),
             Self::Singular => write!(formatter, "has a singular Jacobian at the result, so it does not fix the root"),
             Self::TooDense => write!(formatter, "has a Jacobian whose factors need more than {MAX_ENTRIES} entries"),
+            Self::Drifting(share) => write!(
+                formatter,
+                "has a Jacobian that changes by {:.1}% within the result's error, so it is singular or has a kink \
+                 there, or the solve did not converge far enough",
+                100.0 * share
+            ),
             Self::Unconverged { unknown, value, step } => write!(
                 formatter,
                 "is not zero at the result, so the solve did not converge: float {unknown} of the result is {value:e}, \
@@ -93,17 +103,34 @@ pub(super) fn factors_at_root(
     let blur = factors.solve_plain(scattered(outputs.iter().map(|output| output.noise)));
     let error: Vec<f64> =
         step.iter().zip(&blur).map(|(&step, &blur)| if step.abs() > blur.abs() { step } else { blur }).collect();
-    // A kink changes the Jacobian too, but on one side only.
-    let drifts = |side: f64| {
+    if largest(blur) > SMALL * size.max(1.0) {
+        return Err(Fault::Singular);
+    }
+    // A branch changes the Jacobian too, and the edge of a domain makes it NaN, but each on one side only.
+    let mut least = f64::NAN;
+    for side in [-1.0, 1.0] {
         let nearby: Vec<f64> = point.iter().zip(&error).map(|(value, error)| value + side * error).collect();
-        nearby != point && {
-            let back = factors.solve_plain(linearise(&nearby).slopes_along(&error));
-            largest(back.iter().zip(&error).map(|(back, error)| back - error))
-                > MOST_DRIFT * largest(error.iter().copied())
+        least = least.min(drift(&factors, &linearise(&nearby), &error));
+        if least <= precision.drift {
+            return Ok(factors);
         }
+    }
+    Err(Fault::Drifting(least))
+}
+
+/// The share by which the Jacobian at `nearby` differs from the factored one, and so by which a derivative may be wrong.
+///
+/// It is measured along each band of the error in turn, since an unknown with a large error would hide the others.
+fn drift(factors: &Factors, nearby: &Linearisation, error: &[f64]) -> f64 {
+    let top_below = |ceiling: f64| {
+        Some(largest(error.iter().copied().filter(|error| error.abs() < ceiling))).filter(|top| top.is_normal())
     };
-    let is_singular = largest(blur) > SMALL * size.max(1.0) || [1.0, -1.0].into_iter().all(drifts);
-    if is_singular { Err(Fault::Singular) } else { Ok(factors) }
+    largest(successors(top_below(f64::INFINITY), |top| top_below(top / BAND)).map(|top| {
+        let in_band = |&error: &f64| if (top / BAND..=top).contains(&error.abs()) { error / top } else { 0.0 };
+        let band: Vec<f64> = error.iter().map(in_band).collect();
+        let back = factors.solve_plain(nearby.slopes_along(&band));
+        largest(back.iter().zip(&band).filter(|&(_, &sent)| sent != 0.0).map(|(back, sent)| back - sent))
+    }))
 }
 
 /// An unknown is measured against itself. One below 1 may be a zero among larger ones, and is measured against those.

@@ -86,3 +86,79 @@ fn there_is_one_equation_for_each_unknown() {
     }
     assert_refused("gives 3 floats, but the result of `pair` has 2", || gradient!(|a: f64| pair(a)[0], 1.0));
 }
+
+#[test]
+fn a_small_miss_may_still_spoil_the_slope() {
+    assert_refused("did not converge", || slope(1e-12, 1.0, 2, 1.0, 1.0 + 1.15e-6));
+    assert!((slope(1e-12, 1.0, 2, 1.0, 1.0 + 1.000_01e-6) / 5e5 - 1.0).abs() < 1e-4);
+}
+
+#[test]
+fn a_larger_error_hides_no_smaller_one() {
+    #[differentiable]
+    fn residual(x: &[f64], a: f64, centre: f64) -> [f64; 2] {
+        [x[0] - 1.0, (x[1] - centre).powi(2) - a]
+    }
+    #[differentiable(root_of = residual)]
+    fn guess(_a: f64, _centre: f64, claimed: f64) -> [f64; 2] {
+        [1.0 + 1e-6, claimed]
+    }
+    let second = |a: f64, centre: f64, claimed: f64| gradient!(|a: f64| guess(a, centre, claimed)[1], a);
+    assert_close(second(1e-16, 0.0, 1e-8), 5e7);
+    assert_refused("did not converge", || second(1e-16, 0.0, 2e-8));
+    assert_refused("singular", || second(0.0, 1.0, 1.0 + 1e-8));
+}
+
+#[test]
+fn the_edge_of_a_domain_is_no_kink() {
+    #[differentiable]
+    fn residual(x: f64, a: f64) -> f64 {
+        (x - 1.0).sqrt() - a
+    }
+    #[differentiable(root_of = residual)]
+    fn guess(_a: f64, claimed: f64) -> f64 {
+        claimed
+    }
+    assert_refused("did not converge", || gradient!(|a: f64| guess(a, 1.0 + 1e-7), 1e-6));
+    assert!((gradient!(|a: f64| guess(a, 1.0 + 1e-6), 1e-3) / 2e-3 - 1.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_narrow_float_has_a_wider_tolerance() {
+    #[differentiable]
+    fn residual(x: f32, a: f32) -> f32 {
+        x * x - a
+    }
+    #[differentiable(root_of = residual)]
+    fn guess(_a: f32, claimed: f32) -> f32 {
+        claimed
+    }
+    assert!((gradient!(|a: f32| guess(a, 2.001), 4.0) - 0.25).abs() < 1e-3);
+    assert_refused("did not converge", || gradient!(|a: f32| guess(a, 2.01), 4.0));
+    assert_refused("NaN", || gradient!(|a: f32| guess(a, 2.0), f32::NAN));
+}
+
+#[test]
+fn what_only_the_solver_reads_must_not_move_the_root() {
+    #[differentiable(root_of = crate::cube_residual)]
+    fn shifted(a: f64, shift: f64) -> f64 {
+        (a + shift).cbrt()
+    }
+    assert_refused("did not converge", || gradient!(shifted, 8.0, 1.0));
+    // Here the result is a root by chance, which only differences can tell.
+    assert!(cotangent::check_derivatives!(shifted, 8.0, 0.0).is_err());
+}
+
+#[test]
+fn a_root_on_a_kink_has_the_slope_of_one_side_or_none() {
+    #[differentiable]
+    fn residual(x: f64, a: f64, branches: bool) -> f64 {
+        (if branches && x <= 1.0 { x } else { x.max(2.0 * x - 1.0) }) - a
+    }
+    #[differentiable(root_of = residual)]
+    fn inverse(a: f64, _branches: bool) -> f64 {
+        a.min(0.5 * (a + 1.0))
+    }
+    assert_close(gradient!(|a: f64| inverse(a, true), 1.0), 1.0);
+    assert_refused("kink", || gradient!(|a: f64| inverse(a, false), 1.0));
+}

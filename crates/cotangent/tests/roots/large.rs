@@ -115,3 +115,24 @@ fn a_compiled_caller_of_a_long_root() {
     }
     crate::assert_all_close(&gradient!(total, &[1.0; 200]), &(1..=200).rev().map(f64::from).collect::<Vec<_>>());
 }
+
+#[test]
+fn a_loose_solve_whose_unknowns_decay() {
+    #[differentiable]
+    fn balance(x: &[f64], source: f64) -> Vec<f64> {
+        let at = |i: usize| if i < x.len() { x[i] } else { 0.0 };
+        (0..x.len()).map(|i| 4.0 * x[i] + x[i].powi(3) - at(i + 1) - if i > 0 { x[i - 1] } else { source }).collect()
+    }
+    #[differentiable(root_of = balance)]
+    fn relax(source: f64, sweeps: usize) -> Vec<f64> {
+        let mut x = vec![0.0; 100];
+        for _ in 0..sweeps {
+            x = x.iter().zip(balance(&x, source)).map(|(x, excess)| x - 0.25 * excess).collect();
+        }
+        x
+    }
+    let expected = (relax(1.0 + 1e-5, 80)[2] - relax(1.0 - 1e-5, 80)[2]) / 2e-5;
+    for sweeps in [20, 100] {
+        assert!((gradient!(|source: f64| relax(source, sweeps)[2], 1.0) / expected - 1.0).abs() < 1e-5);
+    }
+}
