@@ -155,6 +155,7 @@ fn evaluation_with(ruled: &Ruled, residual: &ExprPath, count: usize, rewriter: &
     };
     let passed = |(parameter, name): (&Parameter, Ident)| match (parameter.role, parameter.passing) {
         (Role::Cut, Passing::Shared) if is_method(residual) => lent_as_twin(&name),
+        (Role::Input, _) => unconverted(name, &parameter.ty),
         _ => parse_quote!(#name),
     };
     let arguments = ruled.parameters[..count].iter().zip(argument_names(ruled)).map(passed);
@@ -170,6 +171,12 @@ fn evaluation_with(ruled: &Ruled, residual: &ExprPath, count: usize, rewriter: &
         let mut __root = #found(__root);
         __numbers.take(&{ #twin });
     })
+}
+
+/// Unlike a variable, a block reaches its callee as it is, so rustc reports a misfit at `ty` and in its own words.
+fn unconverted(mut twin: Ident, ty: &Type) -> Expr {
+    twin.set_span(generated(ty.span()));
+    parse_quote_spanned!(twin.span()=> { #twin })
 }
 
 /// A constant twin of what `plain` borrows. A method takes twins even for its `#[no_derivative]` parameters.

@@ -118,7 +118,7 @@ pub trait Cloneable<'a, T: ?Sized + 'a, M>: Sized {
     where
         T: Copyable,
     {
-        Cloned(self.referent().copy())
+        Cloned(self.referent().copy(), Clone::clone)
     }
 
     fn keep(self, stash: &mut Stash<M>) -> Cloned<T::Owned>
@@ -135,11 +135,12 @@ impl<'a, T: ?Sized, M> Cloneable<'a, T, M> for Input<'a, T, M> {
     }
 }
 
-pub struct Cloned<T>(T);
+/// It holds its `clone`, so that a type without one is reported once, where the argument is kept.
+pub struct Cloned<T>(T, fn(&T) -> T);
 
-impl<T: Clone> Cloned<T> {
+impl<T> Cloned<T> {
     pub fn restore<M>(&self, _: &mut Refill<M>) -> T {
-        self.0.clone()
+        self.1(&self.0)
     }
 
     pub fn require_unchanged<M>(&self, _: &T, _: &str, _: &str) {}

@@ -118,7 +118,7 @@ pub(super) fn factors_at_root(
     Err(Fault::Drifting(least))
 }
 
-/// The share by which the Jacobian at `nearby` differs from the factored one, and so by which a derivative may be wrong.
+/// The share by which the Jacobian at `nearby` differs from the factored one. A derivative may be that wrong.
 ///
 /// It is measured along each band of the error in turn, since an unknown with a large error would hide the others.
 fn drift(factors: &Factors, nearby: &Linearisation, error: &[f64]) -> f64 {
