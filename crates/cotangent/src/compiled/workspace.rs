@@ -20,6 +20,12 @@ pub type Cells = [usize; 3];
 
 pub const WORDS: usize = 2;
 
+pub type FloatCells<'w, F, M> = &'w [Cell<Num<F, M>>];
+
+pub type Banks<'w, M> = (FloatCells<'w, f64, M>, FloatCells<'w, f32, M>, &'w [Cell<u64>]);
+
+type HeapAndTape<'w, T> = (&'w mut Stack<T>, &'w mut Stack<T>);
+
 pub struct Workspace<M: Mode> {
     pub f64: Floats<f64, M>,
     pub f32: Floats<f32, M>,
@@ -107,7 +113,7 @@ impl<F: Real, M: Mode> Floats<F, M> {
         self.values.reserve_run(count)
     }
 
-    pub(super) fn heap_and_tape(&mut self) -> (&mut Stack<Num<F, M>>, &mut Stack<Num<F, M>>) {
+    pub(super) fn heap_and_tape(&mut self) -> HeapAndTape<'_, Num<F, M>> {
         (&mut self.values, &mut self.tape)
     }
 
@@ -165,7 +171,7 @@ impl Words {
         self.values.reserve(count)
     }
 
-    pub(super) fn heap_and_tape(&mut self) -> (&mut Stack<u64>, &mut Stack<u64>) {
+    pub(super) fn heap_and_tape(&mut self) -> HeapAndTape<'_, u64> {
         (&mut self.values, &mut self.tape)
     }
 }

@@ -56,7 +56,7 @@ fn neighbours_do_not_match() {
 }
 
 fn a_rank_stops_early() {
-    assert_fails(&["rank 0 has reached the end", "rank 1 sums"], || (0..rank()).map(|_| sum(1.0)).count());
+    assert_fails(&["rank 0 has reached the end", "rank 1 sums"], || (0..rank()).map(|_| sum(1.0)).sum::<f64>());
     assert_fails(&["rank 0 has reached the end", "rank 1 sums"], || {
         gradient!(|x: f64| if rank() == 0 { x } else { sum(x) }, 1.0)
     });
@@ -74,7 +74,7 @@ fn objectives_differ() {
 fn sweeps_differ() {
     assert_fails(&["reverse sweep", "has reached the end"], || {
         let (_, pull) = pullback!(|x: f64| sum(x), 1.0);
-        (0..=rank()).map(|_| pull(1.0)).count()
+        (0..=rank()).map(|_| pull(1.0)).collect::<Vec<_>>()
     });
     assert_fails(&["step 1", "step 2"], || {
         let ((_, first), (_, second)) = (pullback!(|x: f64| sum(x), 1.0), pullback!(|x: f64| sum(x), 2.0));

@@ -2,11 +2,10 @@
 
 use alloc::vec::Vec;
 use core::any::Any;
-use core::cell::Cell;
 use core::ops::Range;
 
 use super::shape::{Cells, Shape, WORDS};
-use crate::compiled::workspace::{Floats, Workspace};
+use crate::compiled::workspace::{Banks, FloatCells, Floats, Workspace};
 use crate::general::{Rev, Slot};
 use crate::scalar::{Mode, Num, Plain, Real, constant, convert, value};
 
@@ -156,10 +155,6 @@ impl<M: Mode> Exchange<M> {
         }
     }
 }
-
-pub type FloatCells<'s, F, M> = &'s [Cell<Num<F, M>>];
-
-type Banks<'s, M> = (FloatCells<'s, f64, M>, FloatCells<'s, f32, M>, &'s [Cell<u64>]);
 
 fn bank<F: Real>() -> usize {
     usize::from(!is_wide::<F>())

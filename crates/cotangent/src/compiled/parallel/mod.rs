@@ -28,10 +28,8 @@ pub use threads::HAS_THREADS;
 
 use super::references::{Extent, Place, Reference, follow};
 use super::roots::Origin;
-use super::workspace::{Cells, WORDS, Workspace};
-use crate::scalar::{Mode, Num};
-
-type FloatCells<'w, F, M> = &'w [Cell<Num<F, M>>];
+use super::workspace::{Banks, Cells, FloatCells, WORDS, Workspace};
+use crate::scalar::Mode;
 
 const UNREPEATABLE: &str = "a parallel loop gave other results when it was run again for its derivative; \
     a function with a custom rule that is called in one must depend on its arguments alone";
@@ -54,7 +52,7 @@ pub struct ParallelLoop<Forward, Reverse> {
 
 impl<M: Mode> Workspace<M> {
     /// The cells of a record, in each bank.
-    pub fn values_at(&self, at: Cells) -> (FloatCells<'_, f64, M>, FloatCells<'_, f32, M>, &[Cell<u64>]) {
+    pub fn values_at(&self, at: Cells) -> Banks<'_, M> {
         (&self.f64.values()[at[0]..], &self.f32.values()[at[1]..], &self.word.values()[at[WORDS]..])
     }
 
