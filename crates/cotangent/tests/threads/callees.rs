@@ -111,7 +111,7 @@ fn a_compiled_loop_and_a_solver_inside_a_loop_on_the_tape() {
         x.par_iter().map(|&a| power(a)).sum()
     }
     let x = point(4000);
-    let row = |at: usize| if at % 500 == 0 { 0.5 / x[at].sqrt() } else { 0.0 };
+    let row = |at: usize| if at.is_multiple_of(500) { 0.5 / x[at].sqrt() } else { 0.0 };
     for threads in [1, 3] {
         pool(threads).install(|| {
             let slopes = gradient!(
