@@ -194,8 +194,15 @@ impl Rewriter {
                 [&mut binary.left, &mut binary.right].into_iter().for_each(|side| self.leave_plain(side))
             }
             Expr::MethodCall(call) => {
+                let may_be_number = self.quiet(&call.receiver) == Some(Quiet::Cast) && call.method != "powi";
                 self.leave_plain(&mut call.receiver);
-                call.args.iter_mut().for_each(|argument| self.plain_or_twin(argument));
+                for argument in &mut call.args {
+                    self.plain_or_twin(argument);
+                    if may_be_number {
+                        let plain = unparenthesised(argument);
+                        *argument = Expr::Verbatim(quote_spanned!(span=> #private::Scalar::from_constant(#plain)));
+                    }
+                }
             }
             Expr::Lit(_) => {}
             _ => self.written(expr),

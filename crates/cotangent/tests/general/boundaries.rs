@@ -146,3 +146,21 @@ fn a_shared_counter_stays_shared_in_a_cut_field() {
     }
     assert_eq!(gradient!(function, 1.0), 3.0);
 }
+
+#[test]
+fn a_method_of_a_cast_takes_constants_whether_or_not_the_cast_has_a_derivative() {
+    const POWER: f64 = 3.0;
+    fn doubled(x: f64) -> f64 {
+        2.0 * x
+    }
+    #[differentiable]
+    fn square(x: f64) -> f64 {
+        x * x
+    }
+    #[differentiable]
+    fn mixed(x: f32, count: u8) -> f64 {
+        let cube = (x as f64).powf(POWER);
+        square(f64::from(x).clamp(-5.0, 5.0)) + square(cube) * doubled((count as f64).max(1.5).powi(2))
+    }
+    assert_eq!(gradient!(|x: f32| mixed(x, 0), 2.0), 4.0 + 6.0 * 32.0 * 4.5);
+}
