@@ -87,7 +87,7 @@ pub struct Walk<S> {
     is_repeated: bool,
     has_constructor: bool,
     /// Whether a sequence of the tangent may be longer than the value's, and may not be empty in its place.
-    pub(super) must_cover: bool,
+    pub(crate) must_cover: bool,
 }
 
 impl<S: OnScalar> Walk<S> {

@@ -1,0 +1,3 @@
+//! The features `ndarray` and `num-complex`.
+
+mod array_tangents;

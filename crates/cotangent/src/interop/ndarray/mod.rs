@@ -1,0 +1,5 @@
+//! The arrays of `ndarray`. The twin of an array is an array of twins, on which the crate's own code runs.
+
+mod conversions;
+mod operators;
+mod tangent;
