@@ -2,14 +2,14 @@
 
 mod collections;
 mod leaves;
-mod mover;
+pub(crate) mod mover;
 mod operators;
 mod primitives;
 mod products;
 mod shape;
 mod small;
 mod twins;
-mod vector;
+pub(crate) mod vector;
 mod walk;
 mod wrappers;
 

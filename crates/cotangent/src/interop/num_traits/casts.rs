@@ -15,7 +15,7 @@ use crate::scalar::{Mode, Num, Real, constant, convert};
 /// The value of a constant. See Note [Leaving by a trait].
 #[inline]
 #[track_caller]
-pub(super) fn plain<F: Real, M: Mode>(x: Num<F, M>, method: &str) -> F {
+pub(crate) fn plain<F: Real, M: Mode>(x: Num<F, M>, method: &str) -> F {
     assert!(
         x.derivative.is_constant(),
         "`{method}` would lose the derivative of {x}; pass `stop_gradient(..)` of it, or give the function that calls \
@@ -27,7 +27,7 @@ pub(super) fn plain<F: Real, M: Mode>(x: Num<F, M>, method: &str) -> F {
 /// The value of a number that is about to become an integer.
 #[inline(always)]
 #[track_caller]
-fn truncated<F: Real, M: Mode>(x: Num<F, M>) -> F {
+pub(crate) fn truncated<F: Real, M: Mode>(x: Num<F, M>) -> F {
     watched!(M, watch::step("as", &[x]));
     x.value
 }

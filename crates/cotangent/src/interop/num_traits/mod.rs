@@ -1,7 +1,7 @@
 //! The traits of `num-traits`. Those with blanket impls, such as `Real` and `NumAssign`, follow from these.
 
 mod algebra;
-mod casts;
+pub(super) mod casts;
 mod float;
 
 /// Trait methods that are the inherent ones of the same name.
@@ -14,7 +14,7 @@ macro_rules! inherent {
         }
     )*)*};
 }
-use inherent;
+pub(super) use inherent;
 
 /// Constants that the plain float `F` has from the same trait.
 macro_rules! constants {
@@ -25,4 +25,4 @@ macro_rules! constants {
         }
     )*};
 }
-use constants;
+pub(super) use constants;

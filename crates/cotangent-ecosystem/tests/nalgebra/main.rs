@@ -1,0 +1,3 @@
+//! `nalgebra`'s types in differentiated code.
+
+mod matrices;
