@@ -7,7 +7,7 @@ use syn::ext::IdentExt;
 
 /// A set of words, separated by white space.
 #[derive(Clone, Copy)]
-pub struct Words(&'static str);
+pub struct Words(pub &'static str);
 
 impl Words {
     pub fn has(self, name: &Ident) -> bool {

@@ -9,6 +9,7 @@ use syn::{Expr, ExprCall, ExprMethodCall, ExprPath};
 use super::Rewriter;
 use super::blocks::is_open_call;
 use super::constants::{Quiet, Root, base, parent, takes_twin, variable};
+use super::diversions::{self, Diversion};
 use super::paths::{Named, turbofish};
 use super::scope::Binding;
 use super::setters;
@@ -59,11 +60,8 @@ impl Rewriter {
         };
         *call.func = Expr::Verbatim(function);
         let name = last_name(&callee.path);
-        if is_generic || is_capitalised(name) || OPEN_RESULTS.has(name) {
-            Expr::Call(call.clone())
-        } else {
-            self.lifted(&*call)
-        }
+        let twin = diversions::function(&full, call).unwrap_or_else(|| Expr::Call(call.clone()));
+        if is_generic || is_capitalised(name) || OPEN_RESULTS.has(name) { twin } else { self.lifted(twin) }
     }
 
     fn is_in_std(&self, path: &syn::Path) -> bool {
@@ -235,7 +233,7 @@ impl Rewriter {
         let function = self.passes_function(call).then(|| call.args.pop()).flatten();
         let stores = STORING_METHODS.has(&call.method);
         let sink = call.args.last().filter(|_| stores).and_then(|value| self.sink(&call.receiver, value));
-        let is_in_place = self.is_changed_in_place(call);
+        let (is_in_place, diversion) = (self.is_changed_in_place(call), Diversion::of(call));
         let receiver = &mut *call.receiver;
         match root {
             _ if self.is_unknown_variable(receiver) => {}
@@ -265,6 +263,8 @@ impl Rewriter {
             sink.around(&*call)
         } else if let Some(parallel) = self.parallel_source(call) {
             parallel
+        } else if let Some(diverted) = diversion.map(|diversion| diversion.around(call)) {
+            if may_be_plain { self.lifted(diverted) } else { diverted }
         } else if may_be_plain && !is_open {
             self.lifted(&*call)
         } else if ACCESSORS.has(&call.method) {

@@ -7,6 +7,7 @@ mod arguments;
 mod blocks;
 mod checkpoint;
 mod constants;
+mod diversions;
 mod exports;
 mod expressions;
 mod fields;

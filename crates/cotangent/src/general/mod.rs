@@ -59,6 +59,7 @@ pub mod probes {
         WithoutTwin as _,
     };
     pub use crate::interop::OtherComparand as _;
+    pub use crate::interop::divert::{Unchosen as _, Undiverted as _, Unruled as _};
     pub use crate::params::OtherAssignee as _;
     pub use crate::rules::{Unkept as _, Unwatched as _};
     pub use crate::threads::Serial as _;

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "approx")]
 mod approx;
+pub mod divert;
 #[cfg(feature = "nalgebra")]
 mod nalgebra;
 #[cfg(feature = "ndarray")]

@@ -1,0 +1,89 @@
+//! Calls that may be of another crate's function for which we have a rule. See Note [Diversions] in the run-time crate.
+//!
+//! A name is listed only under its crate's feature, so that other users' twins have no probe for it.
+
+use quote::{format_ident, quote, quote_spanned};
+use syn::{Expr, ExprCall, ExprMethodCall, Path};
+
+use super::constants::unparenthesised;
+use super::types::last_name;
+use crate::syntax::names::Words;
+use crate::syntax::{generated, private_at};
+
+/// Methods, with how many arguments they take.
+const METHODS: &[(bool, Words, usize)] = &[
+    (cfg!(feature = "nalgebra"), Words("cholesky determinant inverse try_inverse"), 0),
+    (cfg!(feature = "nalgebra"), Words("solve tr_mul"), 1),
+    (cfg!(feature = "ndarray"), Words("dot"), 1),
+    (cfg!(feature = "num-complex"), Words("sqrt"), 0),
+];
+
+/// Types, with their associated functions.
+const FUNCTIONS: &[(bool, Words, Words)] =
+    &[(cfg!(feature = "nalgebra"), Words("Rotation3 UnitQuaternion"), Words("new from_scaled_axis"))];
+
+/// How a listed method gets its receiver.
+#[derive(Clone, Copy)]
+pub enum Diversion {
+    Temporary,
+    Place,
+}
+
+impl Diversion {
+    /// That of a call which is not rewritten yet.
+    pub fn of(call: &ExprMethodCall) -> Option<Self> {
+        let is_listed = |&(is_on, names, arity): &(bool, Words, usize)| {
+            is_on && call.args.len() == arity && call.turbofish.is_none() && names.has(&call.method)
+        };
+        METHODS.iter().any(is_listed).then(|| if is_place(&call.receiver) { Self::Place } else { Self::Temporary })
+    }
+
+    /// The rewritten call with its probe.
+    pub fn around(self, call: &ExprMethodCall) -> Expr {
+        let ExprMethodCall { receiver, method, .. } = call;
+        let span = generated(method.span());
+        let private = private_at(span);
+        let divert = quote_spanned!(span=> #private::divert);
+        let on = |receiver| ExprMethodCall { receiver: Box::new(Expr::Verbatim(receiver)), ..call.clone() };
+        match self {
+            Self::Temporary => {
+                let receiver = unparenthesised(receiver);
+                Expr::MethodCall(on(
+                    quote_spanned!(span=> #divert::Divert(#receiver, #divert::name::#method).__diverted().0),
+                ))
+            }
+            Self::Place => {
+                let ruled = on(
+                    quote_spanned!(span=> (*#divert::Divert(&#receiver, #divert::name::#method).__chosen(__choice))),
+                );
+                Expr::Verbatim(quote_spanned!(span=> (match #divert::Choice::OPEN {
+                    __choice => if __choice.is_rule() {
+                        #divert::Choice::of(#ruled, __choice).ruled()
+                    } else {
+                        __choice.original(#call)
+                    }
+                })))
+            }
+        }
+    }
+}
+
+/// A macro may expand to one.
+fn is_place(expr: &Expr) -> bool {
+    match expr {
+        Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => is_place(expr),
+        Expr::Unary(unary) => matches!(unary.op, syn::UnOp::Deref(_)),
+        _ => matches!(expr, Expr::Path(_) | Expr::Field(_) | Expr::Index(_) | Expr::Macro(_) | Expr::Verbatim(_)),
+    }
+}
+
+/// A rewritten call of the function at `path`, with its probe if it is listed.
+pub fn function(path: &Path, call: &ExprCall) -> Option<Expr> {
+    let (owner, name) = (&path.segments.iter().nth_back(1)?.ident, last_name(path));
+    let is_listed = FUNCTIONS.iter().any(|&(is_on, owners, names)| is_on && owners.has(owner) && names.has(name));
+    (is_listed && (1..=3).contains(&call.args.len())).then(|| {
+        let ExprCall { func, args, .. } = call;
+        let (private, deferred) = (private_at(generated(name.span())), format_ident!("call{}", args.len()));
+        Expr::Verbatim(quote!(#private::divert::#deferred(#private::divert::name::#name, #func, #args).__called()))
+    })
+}

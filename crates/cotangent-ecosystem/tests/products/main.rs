@@ -1,0 +1,3 @@
+//! Rules for other crates' matrices, and the probes that find them.
+
+mod namesakes;
