@@ -26,7 +26,7 @@ use syn::parse::{ParseStream, Parser};
 
 pub use autodiff::Direction;
 pub use link::link;
-use syntax::{Marking, Options, check_depth, with_visible_groups};
+use syntax::{Marking, Options, check_depth, runtime, with_visible_groups};
 pub use twin::resolve_traits;
 
 /// `#[differentiable]`.
@@ -34,8 +34,8 @@ pub fn differentiable(options: TokenStream, item: TokenStream) -> TokenStream {
     let parsed = check_depth(&options).and_then(|()| Options::parse(with_visible_groups(options.clone())));
     // These are read from their function's attributes, where rustc leaves them only inside an annotated module or impl.
     let is_read_later = matches!(parsed, Ok((_, Some(_)) | (Options { checkpoint: Some(_), .. }, _)));
-    let rule = is_read_later.then(|| with_visible_groups(options));
-    let rule = rule.map(|options| syn::parse_quote!(#[::cotangent::differentiable(#options)]));
+    let (runtime, rule) = (runtime(), is_read_later.then(|| with_visible_groups(options)));
+    let rule = rule.map(|options| syn::parse_quote!(#[#runtime::differentiable(#options)]));
     attribute(parsed.map(|(options, _)| Marking::Differentiable(options)), rule, item)
 }
 

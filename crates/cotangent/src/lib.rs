@@ -64,6 +64,11 @@ pub mod __private {
     pub use alloc::boxed::Box;
     pub use cotangent_macros::{differentiable_items, link, resolve_traits};
 
+    /// See Note [Naming the run-time crate] in the compiler.
+    pub mod alias {
+        pub use crate::__private as __cotangent;
+    }
+
     #[cfg(feature = "mpi")]
     pub mod mpi {
         pub use crate::mpi::twins::*;

@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
+use crate::syntax::private;
 use crate::types::{Ty, Types};
 use crate::unit::FunctionId;
 
@@ -22,8 +23,8 @@ fn name(function: FunctionId) -> Ident {
 
 /// Whether these functions, and the types of the unit, were read correctly.
 pub(crate) fn verdict(functions: &BTreeSet<FunctionId>) -> TokenStream {
-    let names = functions.iter().copied().map(name);
-    quote!(::cotangent::__private::audit::all(&[COTANGENT_AUDIT_TYPES #(, #names)*]))
+    let (private, names) = (private(), functions.iter().copied().map(name));
+    quote!(#private::audit::all(&[COTANGENT_AUDIT_TYPES #(, #names)*]))
 }
 
 /// The constants that verdicts name. `used` are the types of which values were lowered.
@@ -44,9 +45,9 @@ pub(crate) fn constants(types: &Types, functions: &BTreeSet<FunctionId>, used: &
 /// A constant expression: whether each slot comes to have the type of its code, once `closure` is checked.
 fn question(codes: &[&str], closure: TokenStream) -> TokenStream {
     let slots: Vec<Ident> = (0..codes.len()).map(slot).collect();
-    let codes = codes.iter().map(|code| format_ident!("{code}"));
+    let (private, codes) = (private(), codes.iter().map(|code| format_ident!("{code}")));
     quote!(({
-        use ::cotangent::__private::audit::{self as cotangent_audit, Agrees as _, Disagrees as _};
+        use #private::audit::{self as cotangent_audit, Agrees as _, Disagrees as _};
         #(let #slots = cotangent_audit::slot();)*
         let _ = &#closure;
         cotangent_audit::all(&[#(cotangent_audit::is(#slots, cotangent_audit::Code::#codes)),*])

@@ -8,6 +8,7 @@ use quote::quote;
 use super::spelling::{raw, spell};
 use super::{question, slot};
 use crate::ir::Type;
+use crate::syntax::private;
 use crate::types::tree::{Body, MethodClaim, TypeId};
 use crate::types::{Head, Ty, Types};
 use crate::unit::{Assumption, ScopeId};
@@ -153,6 +154,6 @@ pub(super) fn of_body(types: &Types, body: &Body) -> TokenStream {
         let zero = if ty.as_scalar()? == Type::Bool { quote!(false) } else { quote!(0 as #spelled) };
         Some(quote!((match #zero { #name => ::core::mem::size_of_val(&move || #name) != 0, _ => false })))
     });
-    let probes = probes.finish();
-    quote!(::cotangent::__private::audit::all(&[#probes #(, #variables)*]))
+    let (private, probes) = (private(), probes.finish());
+    quote!(#private::audit::all(&[#probes #(, #variables)*]))
 }

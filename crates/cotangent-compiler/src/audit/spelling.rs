@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 
+use crate::syntax::private;
 use crate::types::{Head, Ty, Types};
 use crate::unit::ScopeId;
 
@@ -18,6 +19,7 @@ pub(super) fn spell(types: &Types, ty: &Ty) -> Option<TokenStream> {
         return Some(quote!(&'static ::core::primitive::str));
     }
     let parts = ty.arguments().iter().map(|part| spell(types, part)).collect::<Option<Vec<_>>>()?;
+    let private = private();
     Some(match (ty.head(), types.library_name(ty)) {
         (Head::Scalar(scalar), _) => {
             let name = format_ident!("{scalar}");
@@ -28,9 +30,9 @@ pub(super) fn spell(types: &Types, ty: &Ty) -> Option<TokenStream> {
         (Head::Array | Head::Slice, _) => quote!([#(#parts);*]),
         (Head::Ref, _) => quote!(&'static #(#parts)*),
         (Head::Mut, _) => quote!(&'static mut #(#parts)*),
-        (_, Some("Vec")) => quote!(::cotangent::__private::audit::Vec<#(#parts),*>),
-        (_, Some("VecDeque")) => quote!(::cotangent::__private::audit::VecDeque<#(#parts),*>),
-        (_, Some("String")) => quote!(::cotangent::__private::audit::String),
+        (_, Some("Vec")) => quote!(#private::audit::Vec<#(#parts),*>),
+        (_, Some("VecDeque")) => quote!(#private::audit::VecDeque<#(#parts),*>),
+        (_, Some("String")) => quote!(#private::audit::String),
         (_, Some("Option")) => quote!(::core::option::Option<#(#parts),*>),
         (_, Some("Result")) => quote!(::core::result::Result<#(#parts),*>),
         (_, Some("Range")) => quote!(::core::ops::Range<#(#parts),*>),

@@ -10,7 +10,7 @@ use super::body::{Body, Callee, Level};
 use super::generics::Lifted;
 use super::model::{Derivative, is_unit};
 use super::request::{Kind, Request};
-use crate::syntax::{Key, inherited, private, respanned, without_clippy};
+use crate::syntax::{Key, inherited, private, respanned, runtime, without_clippy};
 use crate::twin::generic_arguments;
 
 /// The function under the attribute.
@@ -38,7 +38,8 @@ impl Derivative<'_> {
             let own = match input {
                 FnArg::Receiver(receiver) => syn::Receiver { mutability: None, ..receiver.clone() }.into_token_stream(),
                 _ if parameter.has_no_derivative && matches!(callee, Callee::Function(_)) => {
-                    quote!(#[::cotangent::no_derivative] #name: #ty)
+                    let runtime = runtime();
+                    quote!(#[#runtime::no_derivative] #name: #ty)
                 }
                 _ => quote!(#name: #ty),
             };

@@ -19,7 +19,7 @@ use syn::{
 };
 
 use crate::link::method_key;
-use crate::syntax::{Key, Marking, marking};
+use crate::syntax::{Key, Marking, marking, runtime};
 use crate::twin::{Member, generic_arguments, without_arguments};
 use body::Callee;
 use function::Primal;
@@ -127,8 +127,9 @@ fn unspent(request: &Request, item: TokenStream) -> syn::Result<TokenStream> {
         Some(error) if !crate::syntax::mentions(&function.sig, &|word| word == "no_derivative") => return Err(error),
         error => error.map(Error::into_compile_error),
     };
-    function.attrs.extend((!is_marked).then(|| parse_quote!(#[::cotangent::differentiable])));
-    function.attrs.extend(refusal.is_none().then(|| parse_quote!(#[::cotangent::autodiff(#request)])));
+    let runtime = runtime();
+    function.attrs.extend((!is_marked).then(|| parse_quote!(#[#runtime::differentiable])));
+    function.attrs.extend(refusal.is_none().then(|| parse_quote!(#[#runtime::autodiff(#request)])));
     Ok(quote!(#refusal #function))
 }
 

@@ -7,16 +7,6 @@ use std::sync::{Mutex, PoisonError};
 use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
-/// The path of the run-time crate's hidden module.
-pub fn private() -> TokenStream {
-    quote!(::cotangent::__private)
-}
-
-/// The same, for an expression that starts with it and whose errors belong at `place`.
-pub fn private_at(place: Span) -> TokenStream {
-    located(private(), place)
-}
-
 /// Clippy has seen the original, and would only repeat itself or object to the rewriting.
 pub fn without_clippy() -> TokenStream {
     quote!(#[allow(clippy::all, clippy::pedantic, clippy::nursery)])

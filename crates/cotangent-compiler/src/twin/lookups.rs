@@ -8,7 +8,7 @@ use syn::{Path, Visibility};
 
 use super::Rewriter;
 use crate::syntax::names::{BUILT_IN_MACROS, DERIVATIVE_MACROS, FORMATTING_MACROS, INERT_MACROS};
-use crate::syntax::{Key, generated, located, private, respanned, without_clippy};
+use crate::syntax::{Key, generated, import_alias, located, private, respanned, through_alias, without_clippy};
 
 /// The names that the code of one scope asks about.
 #[derive(Default)]
@@ -94,7 +94,7 @@ impl Rewriter {
 
     /// The contents of a block in which `code` has its answers. `items` declare names that it may ask about.
     pub fn close_scope(&mut self, outer: Questions, items: TokenStream, code: TokenStream) -> TokenStream {
-        let private = private();
+        let (private, alias) = (private(), import_alias());
         let Questions { imports, traits } = std::mem::replace(&mut self.lookups.current, outer);
         let (imports, aliases): (Vec<_>, Vec<_>) = imports.into_values().unzip();
         let is_outermost = self.lookups.depth == 0;
@@ -106,6 +106,7 @@ impl Rewriter {
         let code = after_answers(&traits, quote!({ #code }));
         quote! {
             use #private::probes::*;
+            #alias
             #algebra
             #(use #private::unannotated as #aliases;)*
             {
@@ -192,14 +193,13 @@ pub fn named_macro(
     let export =
         matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export] #[allow(non_local_definitions)]));
     let visibility = respanned(visibility);
+    // See Note [Naming the run-time crate].
+    let arms = through_alias(quote!(#arms ($($question:tt)*) => { #private::unannotated! { $($question)* } };));
     quote! {
         #(#cfgs)*
         #[doc(hidden)]
         #export
-        macro_rules! #hidden {
-            #arms
-            ($($question:tt)*) => { #private::unannotated! { $($question)* } };
-        }
+        macro_rules! #hidden { #arms }
         #(#cfgs)*
         #[doc(hidden)]
         #visibility use #hidden as #name;

@@ -11,7 +11,7 @@ use syn::{Block, FnArg, GenericParam, Generics, ItemTrait, Lifetime, ReceiverKin
 use super::function::{Callers, name_parameters};
 use super::types::Types;
 use super::{Rewriter, mode_parameter, named_macro, with_mode};
-use crate::syntax::{Key, cfgs, inherited, private, respanned, substitute, without_clippy};
+use crate::syntax::{Key, cfgs, import_alias, inherited, private, respanned, substitute, without_clippy};
 
 fn world() -> Ident {
     Ident::new("__World", Span::call_site())
@@ -97,7 +97,9 @@ pub fn expand(item: &mut ItemTrait, key: Key, mut rewriter: Rewriter) -> TokenSt
             $($next)*! { trait [$($later)*] [$($answer)* true] $code }
         };
     };
-    let answers = named_macro(&item.ident, key, &item.vis, &cfgs, arms);
+    // The trait's signatures have no scope of their own, and call the macros of the types beside it.
+    let answers = [import_alias(), named_macro(&item.ident, key, &item.vis, &cfgs, arms)];
+    let answers = quote!(#(#answers)*);
     if declarations.is_empty() {
         return answers;
     }

@@ -4,6 +4,7 @@ use syn::ext::IdentExt;
 
 use super::{AdtId, AliasId, FunctionId, ScopeId, TraitId, Unit, library};
 use crate::ir::{Int, Type};
+use crate::syntax::runtime_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Namespace {
@@ -68,7 +69,7 @@ pub(crate) fn primitive(name: &str) -> Option<Type> {
 }
 
 fn is_std(name: &str) -> bool {
-    matches!(name, "std" | "core" | "alloc" | "cotangent")
+    matches!(name, "std" | "core" | "alloc") || name == runtime_name()
 }
 
 /// It has only traits, each with `Parallel` in its name.

@@ -1,3 +1,4 @@
+use cotangent::__private::alias::*;
 use cotangent::__private::sweeps::{Heap, Source, Store, Workspace, constant, value};
 use cotangent::__private::{Fwd, Plain};
 use cotangent::differentiable;

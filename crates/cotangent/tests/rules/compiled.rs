@@ -1,5 +1,6 @@
 //! Rules in the compiled tier, against closed forms and against the tape.
 
+use cotangent::__private::alias::*;
 use cotangent::__private::sweeps::Workspace;
 use cotangent::__private::{Fwd, Plain, constant, take_direct_run, value, without_sweeps};
 use cotangent::{Tier, differentiable, explain, gradient, pullback, value_and_gradient};

@@ -1,5 +1,6 @@
 //! Rules in nested modes, and in many directions at once.
 
+use cotangent::__private::alias::*;
 use cotangent::__private::{Fwd, Plain, constant, value};
 use cotangent::{derivative, differentiable, gradient};
 

@@ -12,6 +12,7 @@
 mod select;
 
 use super::{Meaning, Namespace, Unit};
+use crate::syntax::runtime_name;
 
 const SOURCES: [&str; 8] = [
     include_str!("basics.rs"),
@@ -62,13 +63,14 @@ pub(super) fn find(unit: &Unit, path: &[String], namespace: Namespace) -> Option
     let &(module, is_everywhere, _) = PUBLIC.iter().find(|(.., names)| names.contains(&name.as_str()))?;
     let is_there = match modules {
         [] => is_everywhere,
+        [only] if module == "cotangent" => only == runtime_name(),
         [only] => only == module,
         [root, only] => only == module && matches!(root.as_str(), "std" | "core" | "alloc"),
         _ => false,
     };
     let module = match module {
-        "cotangent" => module.to_owned(),
-        "collections" | "string" | "vec" => "cotangent::__private::audit".to_owned(),
+        "cotangent" => runtime_name().to_owned(),
+        "collections" | "string" | "vec" => format!("{}::__private::audit", runtime_name()),
         _ => format!("core::{module}"),
     };
     Some((unit.in_library(name, namespace).filter(|_| is_there)?, format!("::{module}::{name}")))
