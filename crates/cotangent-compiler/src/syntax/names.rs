@@ -137,10 +137,23 @@ pub const OPEN_RESULTS: Words = Words(
     "collect sum product unzip partition into try_into parse default from from_iter try_from from_str zero one as_",
 );
 
+/// Other crates' types whose functions, such as `zeros`, may take the type of their numbers from its use.
+pub const OPEN_OWNERS: Words =
+    Words("Array Array0 Array1 Array2 Array3 Array4 Array5 Array6 ArrayD ArcArray ArcArray1 ArcArray2 Complex");
+
+/// Other crates' aliases that have a float in them.
+pub const CONCRETE_ALIASES: Words = Words("Complex32 Complex64");
+
+/// Macros whose arguments are the items of what they make.
+pub const LISTING_MACROS: Words = Words("vec array");
+
+/// Macros that borrow their arguments, and join them.
+pub const JOINING_MACROS: Words = Words("stack concatenate");
+
 /// The methods of `Differentiable` and `TangentVector` that a twin has too.
 pub const ALGEBRA_METHODS: Words = Words(
     "to_flat copy_from_flat for_each_scalar move_by try_move_by map_scalars zip_scalars inner_product accumulate plus
-     minus negated scaled is_zero equals canonical",
+     minus negated scaled conj is_zero equals canonical",
 );
 
 /// Methods whose last argument is a function.

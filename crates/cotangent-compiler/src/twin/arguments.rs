@@ -7,6 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath};
 
 use super::Rewriter;
+use super::arrays::reads_array;
 use super::blocks::is_open_call;
 use super::constants::{Quiet, Root, base, parent, takes_twin, variable};
 use super::diversions::{self, Diversion};
@@ -16,7 +17,7 @@ use super::setters;
 use super::types::last_name;
 use crate::syntax::names::{
     ACCESSORS, CONSUMING_METHODS, FLOAT_METHODS, FLOAT_ONLY_METHODS, FROM_FLOATS, GENERIC_FUNCTIONS, GENERIC_OWNERS,
-    NUMERIC_TRAITS, OPEN_RESULTS, STD_TRAITS, STORING_METHODS, TO_BITS, is_capitalised, is_std_method,
+    NUMERIC_TRAITS, OPEN_OWNERS, OPEN_RESULTS, STD_TRAITS, STORING_METHODS, TO_BITS, is_capitalised, is_std_method,
 };
 use crate::syntax::{private, private_at};
 
@@ -61,7 +62,8 @@ impl Rewriter {
         *call.func = Expr::Verbatim(function);
         let name = last_name(&callee.path);
         let twin = diversions::function(&full, call).unwrap_or_else(|| Expr::Call(call.clone()));
-        if is_generic || is_capitalised(name) || OPEN_RESULTS.has(name) { twin } else { self.lifted(twin) }
+        let is_open = OPEN_RESULTS.has(name) || owner.is_some_and(|owner| OPEN_OWNERS.has(owner));
+        if is_generic || is_capitalised(name) || is_open { twin } else { self.lifted(twin) }
     }
 
     fn is_in_std(&self, path: &syn::Path) -> bool {
@@ -71,6 +73,7 @@ impl Rewriter {
 
     /// An argument whose callee gets it in one form, annotated or not.
     pub(super) fn argument(&mut self, argument: &mut Expr, may_expect_plain: bool) {
+        diversions::call_in_closure(argument);
         match argument {
             Expr::Closure(closure) => self.closure(closure, Binding::Part),
             _ if may_expect_plain => self.preferably_plain(argument),
@@ -234,6 +237,7 @@ impl Rewriter {
         let stores = STORING_METHODS.has(&call.method);
         let sink = call.args.last().filter(|_| stores).and_then(|value| self.sink(&call.receiver, value));
         let (is_in_place, diversion) = (self.is_changed_in_place(call), Diversion::of(call));
+        let reads_array = !takes_twin && reads_array(call);
         let receiver = &mut *call.receiver;
         match root {
             _ if self.is_unknown_variable(receiver) => {}
@@ -241,6 +245,7 @@ impl Rewriter {
             _ if self.outer_level(receiver).is_some() && CONSUMING_METHODS.has(&call.method) => self.value(receiver),
             _ if TO_BITS.has(&call.method) => self.plain_or_twin(receiver),
             Some(_) if is_float || CONSUMING_METHODS.has(&call.method) => self.value(receiver),
+            Some(Root::Captured | Root::NoDerivative) if reads_array => self.array_receiver(receiver, &call.method),
             Some(Root::Captured) if !takes_twin => self.written(receiver),
             Some(Root::NoDerivative) if !is_std && takes_twin => {
                 self.written(receiver);

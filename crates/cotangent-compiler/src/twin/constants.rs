@@ -233,7 +233,7 @@ impl Rewriter {
     }
 
     /// The step of `Lift` that lends the twin of `root`, from wherever that can be kept.
-    fn lending_step(&mut self, root: &Expr) -> Option<TokenStream> {
+    pub(super) fn lending_step(&mut self, root: &Expr) -> Option<TokenStream> {
         let mode = self.mode.clone();
         match self.root(root)? {
             Root::Constant => {
@@ -273,7 +273,7 @@ impl Rewriter {
     pub fn for_closure(key: Key, mode: TokenStream, closure: &ExprClosure) -> Self {
         let lists_params = closure.inputs.is_empty();
         let changed = changed_variables(&closure.body, |call| {
-            !takes_twin(call, lists_params) && !FLOAT_METHODS.has(&call.method)
+            !takes_twin(call, lists_params) && !FLOAT_METHODS.has(&call.method) && !super::arrays::reads_array(call)
         });
         let mut rewriter = Rewriter::new(key);
         rewriter.mode = mode;

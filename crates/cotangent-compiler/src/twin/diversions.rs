@@ -10,17 +10,25 @@ use super::types::last_name;
 use crate::syntax::names::Words;
 use crate::syntax::{generated, private_at};
 
+const COMPLEX_TYPES: Words = Words("Complex Complex32 Complex64 ComplexFloat");
+const COMPLEX_INVERSES: Words = Words("sqrt cbrt asin acos asinh acosh");
+const COMPLEX_POWERS: Words = Words("powf powc");
+
 /// Methods, with how many arguments they take.
 const METHODS: &[(bool, Words, usize)] = &[
     (cfg!(feature = "nalgebra"), Words("cholesky determinant inverse try_inverse"), 0),
     (cfg!(feature = "nalgebra"), Words("solve tr_mul"), 1),
     (cfg!(feature = "ndarray"), Words("dot"), 1),
-    (cfg!(feature = "num-complex"), Words("sqrt"), 0),
+    (cfg!(feature = "num-complex"), COMPLEX_INVERSES, 0),
+    (cfg!(feature = "num-complex"), COMPLEX_POWERS, 1),
 ];
 
 /// Types, with their associated functions.
-const FUNCTIONS: &[(bool, Words, Words)] =
-    &[(cfg!(feature = "nalgebra"), Words("Rotation3 UnitQuaternion"), Words("new from_scaled_axis"))];
+const FUNCTIONS: &[(bool, Words, Words)] = &[
+    (cfg!(feature = "nalgebra"), Words("Rotation3 UnitQuaternion"), Words("new from_scaled_axis")),
+    (cfg!(feature = "num-complex"), COMPLEX_TYPES, COMPLEX_INVERSES),
+    (cfg!(feature = "num-complex"), COMPLEX_TYPES, COMPLEX_POWERS),
+];
 
 /// How a listed method gets its receiver.
 #[derive(Clone, Copy)]
@@ -86,4 +94,16 @@ pub fn function(path: &Path, call: &ExprCall) -> Option<Expr> {
         let (private, deferred) = (private_at(generated(name.span())), format_ident!("call{}", args.len()));
         Expr::Verbatim(quote!(#private::divert::#deferred(#private::divert::name::#name, #func, #args).__called()))
     })
+}
+
+/// Turns an argument such as `Complex::sqrt` into a closure, whose call can have a probe.
+pub fn call_in_closure(argument: &mut Expr) {
+    let Expr::Path(function) = &*argument else { return };
+    let Some(owner) = function.path.segments.iter().nth_back(1) else { return };
+    if cfg!(feature = "num-complex")
+        && COMPLEX_TYPES.has(&owner.ident)
+        && COMPLEX_INVERSES.has(last_name(&function.path))
+    {
+        *argument = syn::parse_quote!(|__operand| #function(__operand));
+    }
 }

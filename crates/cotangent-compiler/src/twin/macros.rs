@@ -7,11 +7,14 @@ use syn::punctuated::Punctuated;
 use syn::{Expr, ItemMacro, Lit, Macro, Pat, Token};
 
 use super::Rewriter;
+use super::arrays::Zipped;
 use super::constants::{is_float_literal, variable};
 use super::nesting::{is_derivative_macro, without_surroundings};
 use super::scope::Binding;
 use super::types::last_name;
-use crate::syntax::names::{FLOATS, FORMATTING_MACROS, INERT_MACROS, TOLERANT_MACROS, is_capitalised, text};
+use crate::syntax::names::{
+    FLOATS, FORMATTING_MACROS, INERT_MACROS, JOINING_MACROS, LISTING_MACROS, TOLERANT_MACROS, is_capitalised, text,
+};
 use crate::syntax::{mentions, private, private_at};
 
 /// A macro's input is cut into expressions and the tokens between them.
@@ -58,6 +61,9 @@ fn pieces(tokens: TokenStream) -> Vec<Piece> {
 }
 
 pub fn expressions(call: &Macro) -> Vec<Expr> {
+    if let Some(zipped) = Zipped::of(call) {
+        return zipped.expressions();
+    }
     let expression = |piece| match piece {
         Piece::Expression(expr) => Some(*expr),
         Piece::Other(_) => None,
@@ -66,7 +72,7 @@ pub fn expressions(call: &Macro) -> Vec<Expr> {
 }
 
 pub fn is_std(call: &Macro) -> bool {
-    FORMATTING_MACROS.has(last_name(&call.path)) || last_name(&call.path) == "vec"
+    FORMATTING_MACROS.has(last_name(&call.path)) || LISTING_MACROS.has(last_name(&call.path))
 }
 
 impl Rewriter {
@@ -90,6 +96,9 @@ impl Rewriter {
         if !is_users && let Some(twin) = self.within_tolerance(call) {
             return *call = twin;
         }
+        if !is_users && let Some(zipped) = Zipped::of(call) {
+            return call.tokens = self.zipped(zipped);
+        }
         let is_known = !is_users && (is_std(call) || name == "dbg");
         let mut pieces = pieces(call.tokens.clone());
         // The message would show the twin's code.
@@ -109,6 +118,7 @@ impl Rewriter {
                 let Piece::Expression(expr) = piece else { continue };
                 match &mut **expr {
                     expr @ Expr::Lit(_) if takes_expressions => this.value(expr),
+                    expr if !is_users && JOINING_MACROS.has(&name) && this.root(expr).is_some() => this.borrowed(expr),
                     expr if !is_known => this.unknown_macro_argument(expr),
                     Expr::Assign(named) if FORMATTING_MACROS.has(&name) => this.written(&mut named.right),
                     expr if is_first && name.to_string().starts_with("write") => this.written(expr),

@@ -4,6 +4,7 @@
 //! is a type error and never a wrong number.
 
 mod arguments;
+mod arrays;
 mod blocks;
 mod checkpoint;
 mod constants;

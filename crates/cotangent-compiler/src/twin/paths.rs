@@ -7,7 +7,7 @@ use syn::{ExprPath, Path, PathArguments, Type};
 use super::Rewriter;
 use super::types::{last_name, prefix};
 use crate::syntax::names::{
-    FLOAT_METHODS, FLOATLESS_TYPES, FLOATS, FROM_BITS, PRELUDE_VALUES, STD_TRAITS, is_capitalised,
+    CONCRETE_ALIASES, FLOAT_METHODS, FLOATLESS_TYPES, FLOATS, FROM_BITS, PRELUDE_VALUES, STD_TRAITS, is_capitalised,
 };
 use crate::syntax::private;
 
@@ -46,7 +46,8 @@ impl Rewriter {
     fn type_then(&mut self, path: &Path, rest: TokenStream) -> TokenStream {
         let private = private();
         let name = last_name(path);
-        let is_certain = FLOATS.has(name) || self.aliased(path).is_some() || path.is_ident("Self");
+        let is_certain =
+            FLOATS.has(name) || CONCRETE_ALIASES.has(name) || self.aliased(path).is_some() || path.is_ident("Self");
         if is_certain || path.get_ident().is_some_and(|name| self.concrete_types.contains(name)) {
             let twin = self.twin_type(&Type::Path(syn::parse_quote!(#path)));
             return quote!(#private::Same::<#twin> #rest);

@@ -8,6 +8,8 @@ mod report;
 mod subject;
 mod watch;
 
+#[cfg(feature = "ndarray")]
+pub(crate) use arguments::{Copier, Unchanged};
 pub use report::{CheckReport, Hazard};
 
 /// What the macro's expansion calls.

@@ -211,7 +211,7 @@ fn assert_nothing_to_cut<T, M: Mode>() {
     );
 }
 
-pub struct Temporary<T>(pub(super) T);
+pub struct Temporary<T>(pub(crate) T);
 
 impl<T> core::ops::Deref for Temporary<T> {
     type Target = T;

@@ -60,6 +60,8 @@ pub mod probes {
     };
     pub use crate::interop::OtherComparand as _;
     pub use crate::interop::divert::{Unchosen as _, Undiverted as _, Unruled as _};
+    #[cfg(feature = "ndarray")]
+    pub use crate::interop::ndarray::NoArray as _;
     pub use crate::params::OtherAssignee as _;
     pub use crate::rules::{Unkept as _, Unwatched as _};
     pub use crate::threads::Serial as _;

@@ -22,7 +22,7 @@ pub mod name {
         ($($name:ident)*) => {$(pub struct $name;)*};
     }
     names!(cholesky determinant dot inverse lu solve tr_mul try_inverse);
-    names!(sqrt);
+    names!(acos acosh asin asinh cbrt powc powf sqrt);
     names!(from_scaled_axis new);
 }
 

@@ -6,7 +6,9 @@ pub mod divert;
 #[cfg(feature = "nalgebra")]
 mod nalgebra;
 #[cfg(feature = "ndarray")]
-mod ndarray;
+pub(crate) mod ndarray;
+#[cfg(feature = "num-complex")]
+mod num_complex;
 #[cfg(feature = "num-traits")]
 mod num_traits;
 mod tolerance;

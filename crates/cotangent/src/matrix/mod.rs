@@ -13,6 +13,8 @@ mod print;
 mod sparse;
 mod trace;
 
+#[cfg(feature = "ndarray")]
+pub(crate) use arguments::ReadOnly;
 pub use dense::Matrix;
 pub use sparse::SparseMatrix;
 

@@ -42,6 +42,7 @@ fn of_path(path: &ScalarPath<'_>) -> u64 {
     match *path {
         ScalarPath::Root => 1,
         ScalarPath::Field(owner, name) => mixed(of_path(owner), of_text(name)),
+        ScalarPath::Imaginary(owner) => mixed(of_path(owner), of_text("im")),
         ScalarPath::Index(owner, index) => mixed(of_path(owner), index as u64),
         ScalarPath::Key(owner, key) => mixed(of_path(owner), of_text(&format!("{key:?}"))),
     }

@@ -92,7 +92,7 @@ pub(crate) fn step<F: Real, M: Mode>(name: &'static str, operands: &[Num<F, M>])
 }
 
 #[track_caller]
-pub(super) fn operation<F: Real, M: Mode, const N: usize>(
+pub(crate) fn operation<F: Real, M: Mode, const N: usize>(
     name: &'static str,
     operation: impl Operation<N>,
     operands: [Num<F, M>; N],

@@ -174,6 +174,10 @@ pub trait TwinVector<M: Mode>: Lower<M, Plain: TangentVector<Twin<M> = Self>> + 
         self.map_scalars(|number| -number)
     }
 
+    fn conj(&self) -> Self {
+        self.map_scalars(super::vector::conjugator(&self.plain()))
+    }
+
     fn scaled(&self, factor: impl Factor<Num<f64, M>>) -> Self {
         let factor = factor.widened();
         self.map_scalars(|number| times(number, factor))
@@ -303,6 +307,7 @@ macro_rules! __twin_algebra {
             fn plus(self: &Self, other: &Self) -> Self;
             fn minus(self: &Self, other: &Self) -> Self;
             fn negated(self: &Self) -> Self;
+            fn conj(self: &Self) -> Self;
             fn scaled(self: &Self, factor: impl $crate::__private::Factor<$crate::__private::Wide<__M>>) -> Self;
             fn is_zero(self: &Self) -> bool;
             fn equals(self: &Self, other: &Self) -> bool;

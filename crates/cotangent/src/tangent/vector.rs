@@ -2,6 +2,7 @@
 
 use core::fmt::Debug;
 use core::hash::Hasher;
+use core::ops::Neg;
 
 use alloc::vec::Vec;
 
@@ -97,6 +98,17 @@ pub trait TangentVector: Differentiable<Tangent = Self> + Clone + Debug + Partia
     #[must_use]
     fn negated(&self) -> Self {
         self.map_scalars(|scalar| -scalar)
+    }
+
+    /// The same tangent with each complex number in it conjugated. Real numbers stay as they are.
+    ///
+    /// ```
+    /// # use cotangent::TangentVector;
+    /// assert_eq!((1.0, vec![2.0]).conj(), (1.0, vec![2.0]));
+    /// ```
+    #[must_use]
+    fn conj(&self) -> Self {
+        self.map_scalars(conjugator(self))
     }
 
     /// The multiple. A zero absorbs an infinite or NaN factor, as one that is left out does.
@@ -257,6 +269,14 @@ fn zip_in_place<T: TangentVector>(
     Ok(())
 }
 
+/// Takes the numbers of `tangent` in order, and negates the imaginary parts.
+pub(super) fn conjugator<N: Neg<Output = N>>(tangent: &impl TangentVector) -> impl FnMut(N) -> N {
+    let mut are_imaginary = Vec::new();
+    visit(tangent, None, |met| are_imaginary.push(matches!(met.path, ScalarPath::Imaginary(_))));
+    let mut are_imaginary = are_imaginary.into_iter();
+    move |number| if are_imaginary.next() == Some(true) { -number } else { number }
+}
+
 #[inline]
 fn product(a: f64, b: f64) -> f64 {
     times::<f64, Plain>(constant(a), constant(b)).value
@@ -276,6 +296,7 @@ fn hash_path(path: &ScalarPath<'_>, state: &mut impl Hasher) {
             state.write(name.as_bytes());
             hash_path(owner, state);
         }
+        ScalarPath::Imaginary(owner) => hash_path(&ScalarPath::Field(owner, "im"), state),
         ScalarPath::Index(owner, index) => {
             state.write_usize(index);
             hash_path(owner, state);

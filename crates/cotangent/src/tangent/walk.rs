@@ -14,6 +14,8 @@ use super::{Addresses, Differentiable, Fits, Queue, Seeds, ShapeError};
 pub enum ScalarPath<'a> {
     Root,
     Field(&'a ScalarPath<'a>, &'static str),
+    /// The field `im` of a complex number.
+    Imaginary(&'a ScalarPath<'a>),
     Index(&'a ScalarPath<'a>, usize),
     Key(&'a ScalarPath<'a>, &'a dyn Debug),
 }
@@ -23,6 +25,7 @@ impl Display for ScalarPath<'_> {
         match self {
             ScalarPath::Root => Ok(()),
             ScalarPath::Field(owner, name) => write!(formatter, "{owner}.{name}"),
+            ScalarPath::Imaginary(owner) => write!(formatter, "{owner}.im"),
             ScalarPath::Index(owner, index) => write!(formatter, "{owner}[{index}]"),
             ScalarPath::Key(owner, key) => write!(formatter, "{owner}[{key:?}]"),
         }

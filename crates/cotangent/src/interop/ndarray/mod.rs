@@ -3,3 +3,6 @@
 mod conversions;
 mod operators;
 mod tangent;
+mod views;
+
+pub use views::NoArray;

@@ -1,0 +1,5 @@
+//! The numbers of `num-complex`, each of which is a pair of reals.
+
+mod operators;
+mod rules;
+mod tangent;
