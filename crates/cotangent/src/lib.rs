@@ -20,6 +20,7 @@ mod params;
 mod roots;
 mod rules;
 mod scalar;
+pub mod special;
 mod tangent;
 mod threads;
 

@@ -10,6 +10,9 @@ const FAST: &[&str] = &["fast_cos", "fast_exp", "fast_ln", "fast_sin", "fast_tan
 /// They take the best so far and a term, in any order of the terms, and have no derivative. See Note [Extremes].
 const SEARCHES: &[&str] = &["fast_max", "fast_min"];
 
+/// The functions of `cotangent::special` that take one float.
+const SPECIAL: &[&str] = &["digamma", "erf", "erfc", "ln_gamma", "ln_normal_cdf", "logistic", "normal_cdf", "softplus"];
+
 /// A few instructions, and no call into the maths library.
 const CHEAP: &[&str] = &[
     "abs",
@@ -64,6 +67,10 @@ pub fn is_fast(name: &str) -> bool {
 /// Its fast form holds only for small arguments.
 pub fn takes_angle(name: &str) -> bool {
     matches!(name, "fast_sin" | "fast_cos")
+}
+
+pub fn is_special(name: &str) -> bool {
+    SPECIAL.contains(&name)
 }
 
 pub fn is_search(name: &str) -> bool {

@@ -110,6 +110,7 @@ fn paths(Assumption { written, meant }: &Assumption) -> Option<[TokenStream; 2]>
 fn instance(path: &str) -> TokenStream {
     match path.rsplit("::").next().unwrap_or_default() {
         _ if path.contains("::primitive::") || path.contains("::Ordering::") => quote!(),
+        _ if path.contains("::special::") => quote!(::<::core::primitive::f64>),
         "from_fn" => quote!(::<(), 0, fn(::core::primitive::usize)>),
         "Ok" | "Err" | "zip" => quote!(::<[(); 0], [(); 0]>),
         _ => quote!(::<()>),

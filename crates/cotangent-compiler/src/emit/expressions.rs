@@ -175,6 +175,7 @@ impl Writer<'_, '_> {
                 format!("{function}::by_angle({}, #[inline(always)] |x| {small}, |x| {any})", self.text(operands[0]))
             }
             Op::Method(name) if methods::is_fast(name) => format!("fast::{}({})", methods::plain_name(name), list(0)),
+            Op::Method(name) if methods::is_special(name) => format!("special::{name}({})", list(0)),
             Op::Method(name) => format!("{a}.{name}({})", list(1)),
             Op::Partial(name, position) => format!("partials::{name}({})[{position}]", list(0)),
             Op::Times if ty.lanes() > 1 => format!("{a}.times({b})"),

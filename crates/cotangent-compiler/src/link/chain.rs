@@ -21,12 +21,19 @@ const MOST_CALLEES: usize = 40;
 /// A callee's key and signature, if it has the attribute.
 pub type Answer = Option<(u64, Signature)>;
 
+/// What a callee's macro says of it.
+enum Reply {
+    /// It is the function of this name in `cotangent::special`.
+    Special(String),
+    Other(Box<Answer>),
+}
+
 /// What the compiled tier adds to a unit.
 pub fn start(members: &[Member]) -> TokenStream {
     if candidates(members).is_empty() {
         return TokenStream::new();
     }
-    let (private, unit) = (private(), unit_of(members));
+    let (private, unit) = (private(), Unit::new(&items_of(members)));
     let callees = unit.outside_callees();
     if callees.is_empty() {
         return handles::expand(members, &unit, &[]);
@@ -51,11 +58,19 @@ pub fn link(input: TokenStream) -> TokenStream {
         let (answers, members);
         bracketed!(answers in input);
         braced!(members in input);
-        Ok((each(&answers, answer)?, each(&members, member)?))
+        Ok((each(&answers, reply)?, each(&members, member)?))
     };
     match parser.parse2(input) {
-        Ok((mut answers, members)) => {
-            let unit = unit_of(&members);
+        Ok((replies, members)) => {
+            let items = items_of(&members);
+            let (unit, mut special, mut answers) = (Unit::new(&items), Vec::new(), Vec::new());
+            for (callee, reply) in unit.outside_callees().into_iter().zip(replies) {
+                match reply {
+                    Reply::Special(name) => special.push((callee, name)),
+                    Reply::Other(answer) => answers.push(*answer),
+                }
+            }
+            let unit = if special.is_empty() { unit } else { Unit::calling(&items, &special) };
             answers.resize(unit.outside_callees().len(), None);
             handles::expand(&members, &unit, &answers)
         }
@@ -63,7 +78,7 @@ pub fn link(input: TokenStream) -> TokenStream {
     }
 }
 
-fn unit_of(members: &[Member]) -> Unit {
+fn items_of(members: &[Member]) -> Vec<Item> {
     let item = |member: &Member| {
         let mut item = rules::without_ruled_bodies(member);
         if let Item::Fn(ItemFn { attrs, .. })
@@ -75,20 +90,21 @@ fn unit_of(members: &[Member]) -> Unit {
         }
         item
     };
-    Unit::new(&members.iter().map(item).collect::<Vec<_>>())
+    members.iter().map(item).collect()
 }
 
 fn each<T>(input: ParseStream, parse: fn(ParseStream) -> syn::Result<T>) -> syn::Result<Vec<T>> {
     std::iter::from_fn(|| (!input.is_empty()).then(|| parse(input))).collect()
 }
 
-fn answer(input: ParseStream) -> syn::Result<Answer> {
+fn reply(input: ParseStream) -> syn::Result<Reply> {
     let content;
     parenthesized!(content in input);
-    if content.is_empty() {
-        return Ok(None);
+    if let Some(name) = content.parse::<Option<Ident>>()? {
+        return Ok(Reply::Special(name.to_string()));
     }
-    Ok(Some((content.parse::<LitInt>()?.base10_parse()?, content.parse()?)))
+    let answer = |key: LitInt| syn::Result::Ok((key.base10_parse()?, content.parse()?));
+    Ok(Reply::Other(Box::new(content.parse::<Option<LitInt>>()?.map(answer).transpose()?)))
 }
 
 fn member(input: ParseStream) -> syn::Result<Member> {

@@ -93,6 +93,8 @@ pub struct Unit {
     /// The names of the methods that the unit gives to traits that it cannot see.
     pub(crate) unseen_methods: HashSet<String>,
     outside: Vec<syn::Path>,
+    /// The name in `cotangent::special` of each path that leads there.
+    special: HashMap<Vec<String>, String>,
     /// The macros defined before the item that is being collected.
     definitions: hygiene::Definitions,
 }
@@ -178,10 +180,18 @@ impl ScopeId {
 impl Unit {
     /// Takes the user's items as they were written, with their attributes.
     pub fn new(items: &[syn::Item]) -> Self {
-        let mut unit =
-            Self { scopes: (0..=ScopeId::ELSEWHERE.0).map(|_| Scope::default()).collect(), ..Self::default() };
+        Self::calling(items, &[])
+    }
+
+    /// The same, once some outside callees have answered that they are the special functions of these names.
+    pub fn calling(items: &[syn::Item], special: &[(syn::Path, String)]) -> Self {
+        let mut unit = Self {
+            scopes: (0..=ScopeId::ELSEWHERE.0).map(|_| Scope::default()).collect(),
+            special: special.iter().map(|(path, name)| (names::segments(path), name.clone())).collect(),
+            ..Self::default()
+        };
         unit.collect(items, ScopeId::ROOT);
-        unit.collect(&library::items(items), ScopeId::LIBRARY);
+        unit.collect(&library::items(items, special.iter().map(|(_, name)| name)), ScopeId::LIBRARY);
         unit.doubt_types_with_hooks();
         unit.outside = unit.find_outside_callees();
         unit

@@ -92,6 +92,13 @@ impl Unit {
     pub(crate) fn resolve(&self, scope: ScopeId, path: &[String], namespace: Namespace) -> Resolution {
         const IMPORTS_FOLLOWED: usize = 8;
         let mut resolution = self.follow(scope, path, namespace, IMPORTS_FOLLOWED);
+        if let (Meaning::Outside(target), Namespace::Value) = (&resolution.meaning, namespace)
+            && let Some(name) = self.special.get(target)
+            && let Some(meaning) = self.in_library(name, namespace)
+        {
+            let assumed = Assumption { written: target.join("::"), meant: format!("::cotangent::special::{name}") };
+            resolution = Resolution { meaning, rest: 0, assumed: Some(assumed) };
+        }
         if scope == ScopeId::LIBRARY || scope == ScopeId::ELSEWHERE {
             resolution.assumed = None;
         }

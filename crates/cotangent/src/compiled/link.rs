@@ -4,7 +4,8 @@
 //! A macro cannot look at a function in another unit, but each annotated function has a macro of its own name. A unit
 //! with outside callees therefore expands to a chain that asks each of their macros for a key and a signature, and ends
 //! in the compiler. The key leads to the callee's sweeps. Whether those can be trusted is known only to rustc, after
-//! the callee's own chain and audit, so that is a constant, which each caller folds into its own.
+//! the callee's own chain and audit, so that is a constant, which each caller folds into its own. A special function
+//! answers with its name instead, which the compiler's library has.
 
 use crate::general::Registered;
 

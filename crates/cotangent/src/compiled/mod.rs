@@ -56,4 +56,5 @@ pub mod sweeps {
     pub use super::workspace::Workspace;
     pub use crate::general::Registered;
     pub use crate::scalar::{Mode, Num, constant, convert, fast, partials, value};
+    pub use crate::special;
 }

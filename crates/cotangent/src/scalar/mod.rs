@@ -6,6 +6,7 @@ mod mode;
 mod operators;
 pub mod partials;
 mod real;
+pub(crate) mod special;
 pub mod watch;
 
 pub use mode::{Fwd, Mode, Operation, Plain};

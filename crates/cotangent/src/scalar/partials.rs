@@ -8,7 +8,7 @@
 use core::f64::consts::{LN_2, LOG2_E, LOG10_E, PI};
 use core::hint::select_unpredictable;
 
-use super::{Mode, Num, Real, constant, fast, times};
+use super::{Mode, Num, Real, constant, fast, special, times};
 
 #[inline(always)]
 fn number<F: Real, M: Mode>(value: f64) -> Num<F, M> {
@@ -118,6 +118,15 @@ table! {
     asinh(x; _y) = [x.hypot(number(1.0)).recip()];
     acosh(x; _y) = [((x - F::ONE).sqrt() * (x + F::ONE).sqrt()).recip()];
     atanh(x; _y) = [((-x + F::ONE) * (x + F::ONE)).recip()];
+
+    ln_gamma(x; _y) = [special::slope(special::ln_gamma, x)];
+    digamma(x; _y) = [special::slope(special::digamma, x)];
+    erf(x; _y) = [special::slope(special::erf, x)];
+    erfc(x; _y) = [special::slope(special::erfc, x)];
+    normal_cdf(x; _y) = [special::slope(special::normal_cdf, x)];
+    ln_normal_cdf(x; _y) = [special::slope(special::ln_normal_cdf, x)];
+    logistic(x; _y) = [special::slope(special::logistic, x)];
+    softplus(x; _y) = [special::slope(special::softplus, x)];
 
     fast_exp(_x; y) = exp(y, y);
     fast_ln(x; _y) = ln(x, x);

@@ -14,7 +14,7 @@ mod select;
 use super::{Meaning, Namespace, Unit};
 use crate::syntax::runtime_name;
 
-const SOURCES: [&str; 8] = [
+const SOURCES: [&str; 9] = [
     include_str!("basics.rs"),
     include_str!("numbers.rs"),
     include_str!("options.rs"),
@@ -23,6 +23,7 @@ const SOURCES: [&str; 8] = [
     include_str!("parallel.rs"),
     include_str!("queues.rs"),
     include_str!("text.rs"),
+    include_str!("special.rs"),
 ];
 
 /// The items that users can name: their module, and whether they are in scope everywhere.
@@ -51,10 +52,10 @@ const PUBLIC: &[(&str, bool, &[&str])] = &[
     ("vec", true, &["Vec"]),
 ];
 
-/// The items of the library that these items may need.
-pub(super) fn items(users: &[syn::Item]) -> Vec<syn::Item> {
+/// The items of the library that these items may need, if they also call the functions `named`.
+pub(super) fn items<'a>(users: &[syn::Item], named: impl Iterator<Item = &'a String>) -> Vec<syn::Item> {
     // Were the text not to parse, every function would be declined for want of it, and every test would fail.
-    syn::parse_file(&select::needed(users)).map(|file| file.items).unwrap_or_default()
+    syn::parse_file(&select::needed(users, named)).map(|file| file.items).unwrap_or_default()
 }
 
 /// What a path that starts outside the unit means if it is std's, and the path that says so beyond doubt.

@@ -33,13 +33,13 @@ struct Piece<'a> {
 
 static PIECES: LazyLock<Vec<Piece>> = LazyLock::new(|| pieces(&super::SOURCES));
 
-pub(super) fn needed(users: &[syn::Item]) -> String {
+pub(super) fn needed<'a>(users: &[syn::Item], named: impl Iterator<Item = &'a String>) -> String {
     let pieces = &*PIECES;
     let mut waiting: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, piece) in pieces.iter().enumerate() {
         piece.keys.iter().for_each(|key| waiting.entry(key).or_default().push(index));
     }
-    let mut written = HashSet::from([String::new()]);
+    let mut written: HashSet<String> = named.cloned().chain([String::new()]).collect();
     users.iter().for_each(|item| note_words(item.to_token_stream(), &mut written));
     let mut queue: Vec<&str> = written.iter().map(String::as_str).collect();
     let mut missing: Vec<usize> = pieces.iter().map(|piece| piece.keys.len()).collect();
