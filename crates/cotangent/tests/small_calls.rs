@@ -1,33 +1,10 @@
 //! Small derivative calls allocate nothing, and those just too large for that are still right.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+#[path = "common/allocations.rs"]
+mod allocations;
 
+use allocations::allocated_by;
 use cotangent::{derivative, differentiable, gradient, jvp};
-
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: the system's allocator does all the work.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-fn with_allocations<T>(call: impl Fn() -> T) -> (T, usize) {
-    let before = ALLOCATIONS.get();
-    (call(), ALLOCATIONS.get() - before)
-}
 
 /// 3kx², twice over.
 #[differentiable]
@@ -43,8 +20,8 @@ fn reverse(k: f64, x: f64) -> f64 {
 
 #[test]
 fn forward_mode_allocates_nothing() {
-    assert_eq!(with_allocations(|| forward(2.0, 3.0)), (108.0, 0));
-    assert_eq!(with_allocations(|| derivative!(|x: f64| forward(x, x), 3.0)), (162.0, 0));
+    assert_eq!(allocated_by(|| forward(2.0, 3.0)), (0, 108.0));
+    assert_eq!(allocated_by(|| derivative!(|x: f64| forward(x, x), 3.0)), (0, 162.0));
 }
 
 #[test]
@@ -55,10 +32,10 @@ fn reverse_mode_allocates_nothing_once_it_is_warm() {
         (|| gradient!(|x: f64| forward(x, x), 3.0), 162.0),
         (|| gradient!(|x: f64| reverse(x, x), 3.0), 81.0),
     ];
-    assert!(with_allocations(calls[0].0).1 > 0, "the first tape takes memory");
+    assert!(allocated_by(calls[0].0).0 > 0, "the first tape takes memory");
     for (call, expected) in calls {
         call();
-        assert_eq!(with_allocations(call), (expected, 0));
+        assert_eq!(allocated_by(call), (0, expected));
     }
 }
 

@@ -1,17 +1,14 @@
 //! Checkpoints, against closed forms and finite differences.
 
+#[path = "../common/differences.rs"]
+mod differences;
+#[path = "../common/points.rs"]
+mod points;
 mod sweeps;
 mod tape;
 
-fn differences(function: impl Fn(&[f64]) -> f64, point: &[f64]) -> Vec<f64> {
-    const STEP: f64 = 1e-6;
-    let moved = |at: usize, by: f64| {
-        let mut point = point.to_vec();
-        point[at] += by;
-        function(&point)
-    };
-    (0..point.len()).map(|at| (moved(at, STEP) - moved(at, -STEP)) / (2.0 * STEP)).collect()
-}
+use differences::differences;
+use points::point;
 
 #[track_caller]
 fn assert_close(got: &[f64], expected: &[f64]) {
@@ -19,10 +16,6 @@ fn assert_close(got: &[f64], expected: &[f64]) {
     for (at, (got, expected)) in got.iter().zip(expected).enumerate() {
         assert!((got - expected).abs() <= 1e-6 * expected.abs().max(1.0), "entry {at} is {got}, not {expected}");
     }
-}
-
-fn point(length: usize) -> Vec<f64> {
-    (0..length).map(|at| 0.7 + 0.5 * (1.0 + 2.3 * at as f64).sin()).collect()
 }
 
 /// Holds a function of a slice to differences: as it is called, behind a tape, on the tape alone, and at second order.

@@ -1,9 +1,12 @@
 //! The compiled tier, against closed forms and finite differences.
 
+#[path = "../common/allocations.rs"]
 mod allocations;
 mod audit;
 mod boundary;
 mod constructs;
+#[path = "../common/differences.rs"]
+mod differences;
 mod duals;
 mod enums;
 mod explain;
@@ -14,7 +17,12 @@ mod memory;
 mod methods;
 mod parallel;
 mod plain_data;
+#[path = "../common/points.rs"]
+mod points;
 mod traffic;
+
+use differences::differences;
+use points::point;
 
 /// Checks that a function of a slice is compiled, and that its gradient is that of central differences.
 macro_rules! check {
@@ -29,25 +37,10 @@ macro_rules! check {
 }
 use check;
 
-fn differences(function: impl Fn(&[f64]) -> f64, point: &[f64]) -> Vec<f64> {
-    const STEP: f64 = 1e-6;
-    let moved = |at: usize, by: f64| {
-        let mut point = point.to_vec();
-        point[at] += by;
-        function(&point)
-    };
-    (0..point.len()).map(|at| (moved(at, STEP) - moved(at, -STEP)) / (2.0 * STEP)).collect()
-}
-
 #[track_caller]
 fn assert_close(got: &[f64], expected: &[f64], tolerance: f64) {
     assert_eq!(got.len(), expected.len());
     for (at, (got, expected)) in got.iter().zip(expected).enumerate() {
         assert!((got - expected).abs() <= tolerance * expected.abs().max(1.0), "entry {at} is {got}, not {expected}");
     }
-}
-
-/// Distinct numbers between 0.2 and 1.2.
-fn point(length: usize) -> Vec<f64> {
-    (0..length).map(|at| 0.7 + 0.5 * (1.0 + 2.3 * at as f64).sin()).collect()
 }

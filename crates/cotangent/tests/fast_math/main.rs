@@ -2,8 +2,12 @@
 
 mod accuracy;
 mod extremes;
+#[path = "../common/points.rs"]
+mod points;
 mod scope;
 mod sums;
+
+use points::point;
 
 #[track_caller]
 fn assert_close(got: &[f64], expected: &[f64], tolerance: f64) {
@@ -11,9 +15,4 @@ fn assert_close(got: &[f64], expected: &[f64], tolerance: f64) {
     for (at, (got, expected)) in got.iter().zip(expected).enumerate() {
         assert!((got - expected).abs() <= tolerance * expected.abs(), "entry {at} is {got}, not {expected}");
     }
-}
-
-/// Distinct numbers between 0.2 and 1.2.
-fn point(length: usize) -> Vec<f64> {
-    (0..length).map(|at| 0.7 + 0.5 * (1.0 + 2.3 * at as f64).sin()).collect()
 }

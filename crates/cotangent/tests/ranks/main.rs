@@ -2,6 +2,8 @@
 
 mod derivatives;
 mod errors;
+#[path = "../common/panics.rs"]
+mod panics;
 mod tangents;
 
 use std::panic;
@@ -41,9 +43,8 @@ fn assert_close(actual: f64, expected: f64) {
 fn assert_fails<R>(words: &[&str], program: impl FnOnce() -> R) {
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let ending = panic::catch_unwind(panic::AssertUnwindSafe(|| cotangent::mpi::run(program)));
+    let ending = panics::outcome(|| cotangent::mpi::run(program));
     panic::set_hook(hook);
-    let payload = ending.err().expect("the program should panic");
-    let message = payload.downcast_ref().map(String::as_str).or(payload.downcast_ref().copied()).unwrap();
+    let message = ending.err().expect("the program should panic");
     assert!(words.iter().all(|word| message.contains(word)), "{words:?} are not all in: {message}");
 }

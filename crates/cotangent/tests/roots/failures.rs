@@ -1,15 +1,13 @@
 //! What is refused, each beside its nearest neighbour that is not.
 
-use std::panic::{UnwindSafe, catch_unwind};
-
 use cotangent::{derivative, differentiable, gradient};
 
 use crate::assert_close;
+use crate::panics::outcome;
 
 #[track_caller]
-fn assert_refused<T>(reason: &str, call: impl FnOnce() -> T + UnwindSafe) {
-    let Err(panic) = catch_unwind(call) else { panic!("there is a derivative, though `{reason}` was expected") };
-    let message = panic.downcast::<String>().unwrap();
+fn assert_refused<T>(reason: &str, call: impl FnOnce() -> T) {
+    let Err(message) = outcome(call) else { panic!("there is a derivative, though `{reason}` was expected") };
     assert!(message.contains("residual") && message.contains(reason), "{message}");
 }
 

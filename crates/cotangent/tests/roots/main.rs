@@ -4,6 +4,8 @@
 mod failures;
 mod large;
 mod orders;
+#[path = "../common/panics.rs"]
+mod panics;
 mod signatures;
 
 use cotangent::differentiable;

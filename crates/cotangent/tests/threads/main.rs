@@ -3,10 +3,13 @@
 mod callees;
 mod loops;
 mod orders;
+#[path = "../common/panics.rs"]
+mod panics;
 mod parameters;
 mod routes;
 
 use cotangent::__private::without_sweeps;
+use panics::outcome;
 
 /// Runs `test` on the tape: from outside any pool, and in pools of several sizes.
 fn in_each_pool(test: impl Fn() + Sync) {
@@ -31,14 +34,6 @@ fn assert_close(found: &[f64], expected: impl IntoIterator<Item = f64>) {
     for (at, (found, expected)) in found.iter().zip(expected).enumerate() {
         assert!((found - expected).abs() <= 1e-11 * (1.0 + expected.abs()), "at {at}: {found} is not {expected}");
     }
-}
-
-/// The result of `run`, or the message of its panic.
-fn outcome<R>(run: impl FnOnce() -> R) -> Result<R, String> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).map_err(|panic| match panic.downcast::<String>() {
-        Ok(message) => *message,
-        Err(panic) => panic.downcast_ref::<&str>().unwrap().to_string(),
-    })
 }
 
 #[track_caller]
