@@ -1,4 +1,4 @@
-//! Writes the code that moves a rule's Rust values out of cells and into them. See the note "Layout".
+//! Writes the code that moves a rule's Rust values out of cells and into them. See Note [Layout].
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};

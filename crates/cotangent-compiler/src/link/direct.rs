@@ -30,7 +30,7 @@ pub fn direct_gradient(
 ) -> Option<TokenStream> {
     let last = |order: &[usize]| {
         let reads = order.iter().map(|&at| read(at));
-        quote!(|__value, mut __stream| { #(#reads)* #result })
+        quote!(|__value, mut __stream| { #(#reads)* __stream.finish(); #result })
     };
     direct(function, inputs, quote!(gradient), last, may_write.then_some((&read, &result)))
 }

@@ -18,7 +18,7 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// A value as it is passed, unless it has a part that cannot cross. See the note "Layout".
+    /// A value as it is passed, unless it has a part that cannot cross. See Note [Layout].
     pub fn passed(layout: &Layout) -> Option<Self> {
         let stored = Self::stored(layout)?;
         Some(if layout.is_large { Self::Pointer(Box::new(stored)) } else { stored })

@@ -1,6 +1,6 @@
 //! Branches and early exits.
 //!
-//! # Note: Exits
+//! Note [Exits]
 //!
 //! Every block of the IR runs to its end. So an exit writes its value and a flag to slots of its target, and all that
 //! follows must be kept from running. When one arm of a branch exits, the other is left open: what follows is lowered

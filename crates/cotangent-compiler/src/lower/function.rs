@@ -17,7 +17,7 @@ use crate::types::tree::{Label, LocalId, Pattern, TypeId};
 use crate::types::{Ty, Types};
 use crate::unit::{FunctionId, Owner, Sure, Unit, decline, identifier};
 
-/// How often a function may be lowered again with more variables in memory. See the note "Variables".
+/// How often a function may be lowered again with more variables in memory. See Note [Variables].
 const ATTEMPTS: usize = 16;
 /// How deep the blocks of the IR may nest, which later passes and rustc recurse over.
 const BLOCK_DEPTH: usize = 128;

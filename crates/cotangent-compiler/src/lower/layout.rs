@@ -1,6 +1,6 @@
 //! How values are split into scalars and laid out in memory.
 //!
-//! # Note: Layout
+//! Note [Layout]
 //!
 //! A value has two forms: a list of **scalars**, in which it is held and passed, and a run of **cells** in each
 //! [bank](Bank). "Pointers to `T`" are one pointer for each bank in which `T` has cells, in the order of [`Bank::ALL`].
@@ -39,7 +39,7 @@ pub const SMALL_ARRAY: usize = 16;
 /// The most scalars that any value can be held in.
 const SCALAR_LIMIT: usize = 1024;
 
-/// See the note "Layout".
+/// See Note [Layout].
 #[derive(Debug)]
 pub struct Layout {
     pub shape: Shape,

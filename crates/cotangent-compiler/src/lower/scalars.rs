@@ -14,7 +14,7 @@ pub(super) enum Leaf {
     Known(Constant, Type),
     /// Nothing reads it.
     Undefined(Type),
-    /// A pointer to a variable that is not in memory, at one of its scalars. See the note "Variables".
+    /// A pointer to a variable that is not in memory, at one of its scalars. See Note [Variables].
     Within(VariableId, usize, Bank),
     /// The frame in which the body of a `for` loop runs.
     Frame(usize),

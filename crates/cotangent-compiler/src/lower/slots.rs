@@ -1,6 +1,6 @@
 //! The current value of every variable.
 //!
-//! # Note: Variables
+//! Note [Variables]
 //!
 //! A variable is a run of slots, each of which holds one [`Leaf`]. A pointer to it is a [`Leaf::Within`], so borrowing
 //! costs nothing and the IR sees only SSA values. That fails where a pointer must exist at run time: an array has an

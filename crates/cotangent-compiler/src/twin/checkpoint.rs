@@ -110,7 +110,7 @@ impl<'a> Checkpoint<'a> {
             let input =
                 quote_spanned!(span=> #located::checkpoint::Input(#referent, ::core::marker::PhantomData::<#mode>));
             keeps.extend(quote!(let #kept = #input.#keep(&mut __arguments);));
-            restores.extend(quote!(let mut #copy = #kept.restore(__refill);));
+            restores.extend(quote!(let mut #copy = #kept.restore(__unstash);));
             passed.push(match passing {
                 "shared" => {
                     checks.extend(quote!(#kept.require_unchanged::<#mode>(&#copy, #function, #shown);));
@@ -118,7 +118,8 @@ impl<'a> Checkpoint<'a> {
                 }
                 "unique" => {
                     let position = syn::Index::from(outputs.len());
-                    writes.extend(quote!(#private::Assign::assign(#name, __outputs.#position.restore(&mut __refill));));
+                    writes
+                        .extend(quote!(#private::Assign::assign(#name, __outputs.#position.restore(&mut __unstash));));
                     outputs.push(output(&copy));
                     quote!(&mut #copy)
                 }
@@ -134,14 +135,14 @@ impl<'a> Checkpoint<'a> {
             use #private::checkpoint::{Cloneable as _, Unsplit as _};
             let mut __arguments = <#private::checkpoint::Stash<#mode> as ::core::default::Default>::default();
             #keeps
-            let (__outputs, mut __refill) = #private::checkpoint::call(#function, __arguments, move |__refill, __stash| {
+            let (__outputs, mut __unstash) = #private::checkpoint::call(#function, __arguments, move |__unstash, __stash| {
                 #restores
                 #private::checkpoint::begin_run();
                 let __result = #run;
                 #checks
                 (#(#outputs,)*)
             });
-            let __result = __outputs.0.restore(&mut __refill);
+            let __result = __outputs.0.restore(&mut __unstash);
             #writes
             return __result;
         }

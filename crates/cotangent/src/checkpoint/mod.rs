@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use outline::Outline;
-pub use values::{Cloneable, Input, Output, Refill, Stash, Unsplit};
+pub use values::{Cloneable, Input, Output, Stash, Unsplit, Unstash};
 
 use crate::general::local::local;
 use crate::general::{Opaque, Recording, Rev, Slot, Tape};
@@ -35,30 +35,30 @@ pub fn is_run<M: Mode>() -> bool {
 }
 
 /// One run: it builds its arguments from the numbers that it is given, and takes its outputs apart.
-pub trait Body<M, Outputs>: Fn(&mut Refill<M>, &mut Stash<M>) -> Outputs + Keepable + 'static {}
+pub trait Body<M, Outputs>: Fn(&mut Unstash<M>, &mut Stash<M>) -> Outputs + Keepable + 'static {}
 
-impl<M, Outputs, F: Fn(&mut Refill<M>, &mut Stash<M>) -> Outputs + Keepable + 'static> Body<M, Outputs> for F {}
+impl<M, Outputs, F: Fn(&mut Unstash<M>, &mut Stash<M>) -> Outputs + Keepable + 'static> Body<M, Outputs> for F {}
 
 /// Gives the outputs, and the numbers to put them together with.
 pub fn call<M: Mode, Outputs>(
     function: &'static str,
     arguments: Stash<M>,
-    body: impl Fn(&mut Refill<M>, &mut Stash<M>) -> Outputs + Keepable + 'static,
-) -> (Outputs, Refill<M>) {
+    body: impl Fn(&mut Unstash<M>, &mut Stash<M>) -> Outputs + Keepable + 'static,
+) -> (Outputs, Unstash<M>) {
     M::apply_checkpoint(function, arguments, body)
 }
 
 /// For the modes that keep nothing anyway.
-pub(crate) fn apply_once<M: Mode, Outputs>(arguments: Stash<M>, body: impl Body<M, Outputs>) -> (Outputs, Refill<M>) {
+pub(crate) fn apply_once<M: Mode, Outputs>(arguments: Stash<M>, body: impl Body<M, Outputs>) -> (Outputs, Unstash<M>) {
     let mut stash = Stash::default();
-    (body(&mut Refill::new(arguments.into_parts()), &mut stash), Refill::new(stash.into_parts()))
+    (body(&mut Unstash::new(arguments.into_parts()), &mut stash), Unstash::new(stash.into_parts()))
 }
 
 pub(crate) fn apply_reverse<M: Mode, Outputs>(
     function: &'static str,
     arguments: Stash<Rev<M>>,
     body: impl Body<Rev<M>, Outputs>,
-) -> (Outputs, Refill<Rev<M>>) {
+) -> (Outputs, Unstash<Rev<M>>) {
     let (arguments, mut parameters) = (arguments.into_parts(), Captured::here());
     let first = Run::new(&arguments, &parameters, &body);
     parameters.retain(&first.parameters);
@@ -84,7 +84,7 @@ pub(crate) fn apply_reverse<M: Mode, Outputs>(
         });
         renumber(&mut parts, Tape::<M>::call(&inputs, active, Node { pullback, is_collective }));
     }
-    (outputs, Refill::new(parts))
+    (outputs, Unstash::new(parts))
 }
 
 /// Gives the parts that have a slot new ones, from `first` on.
@@ -112,8 +112,8 @@ struct Run<M: Mode, Outputs> {
 impl<M: Mode, Outputs> Run<M, Outputs> {
     fn new(arguments: &[Rev<M>], parameters: &Captured<M>, body: &impl Body<Rev<M>, Outputs>) -> Self {
         let (recording, mut numbers) = (Recording::<M>::start(), Stash::default());
-        let mut refill = Refill::new(as_inputs(arguments).0);
-        let (outputs, parameters) = parameters.lend(|| body(&mut refill, &mut numbers));
+        let mut unstash = Unstash::new(as_inputs(arguments).0);
+        let (outputs, parameters) = parameters.lend(|| body(&mut unstash, &mut numbers));
         Run { outputs, numbers, tape: recording.finish(), parameters }
     }
 

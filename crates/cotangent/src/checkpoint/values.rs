@@ -37,18 +37,18 @@ impl<M: Mode> Visitor<M> for Stash<M> {
 }
 
 /// Hands out what each float carries, in the order of a [`Stash`].
-pub struct Refill<M> {
+pub struct Unstash<M> {
     parts: vec::IntoIter<M>,
     memo: Memo,
 }
 
-impl<M> Refill<M> {
+impl<M> Unstash<M> {
     pub(super) fn new(parts: Vec<M>) -> Self {
         Self { parts: parts.into_iter(), memo: Memo::new() }
     }
 }
 
-impl<M: Mode> Lifter<M> for Refill<M> {
+impl<M: Mode> Lifter<M> for Unstash<M> {
     const ACTIVE: bool = true;
 
     #[inline]
@@ -62,11 +62,11 @@ impl<M: Mode> Lifter<M> for Refill<M> {
 }
 
 /// A twin without its numbers.
-pub struct Lowered<T>(T);
+pub struct Stashed<T>(T);
 
-impl<T: Differentiable> Lowered<T> {
-    pub fn restore<M: Mode>(&self, refill: &mut Refill<M>) -> T::Twin<M> {
-        self.0.__twin(refill)
+impl<T: Differentiable> Stashed<T> {
+    pub fn restore<M: Mode>(&self, unstash: &mut Unstash<M>) -> T::Twin<M> {
+        self.0.__twin(unstash)
     }
 
     /// Panics if a run has written to its copy of a shared argument, which the caller would never see.
@@ -86,8 +86,8 @@ impl<T: Differentiable> Lowered<T> {
 pub struct Input<'a, T: ?Sized, M>(pub &'a T, pub PhantomData<M>);
 
 impl<M: Mode, T: Lower<M, Plain: Differentiable> + ?Sized> Input<'_, T, M> {
-    pub fn keep(self, stash: &mut Stash<M>) -> Lowered<T::Plain> {
-        Lowered(self.0.lower(stash))
+    pub fn keep(self, stash: &mut Stash<M>) -> Stashed<T::Plain> {
+        Stashed(self.0.lower(stash))
     }
 }
 
@@ -139,7 +139,7 @@ impl<'a, T: ?Sized, M> Cloneable<'a, T, M> for Input<'a, T, M> {
 pub struct Cloned<T>(T, fn(&T) -> T);
 
 impl<T> Cloned<T> {
-    pub fn restore<M>(&self, _: &mut Refill<M>) -> T {
+    pub fn restore<M>(&self, _: &mut Unstash<M>) -> T {
         self.1(&self.0)
     }
 
@@ -150,28 +150,28 @@ impl<T> Cloned<T> {
 pub struct Output<T, M>(pub T, pub PhantomData<M>);
 
 impl<M: Mode, T: Lower<M, Plain: Differentiable>> Output<T, M> {
-    pub fn whole(self, stash: &mut Stash<M>) -> Lowered<T::Plain> {
-        Lowered(self.0.lower(stash))
+    pub fn whole(self, stash: &mut Stash<M>) -> Stashed<T::Plain> {
+        Stashed(self.0.lower(stash))
     }
 }
 
 impl<M: Mode, T: Lower<M, Plain: Differentiable>, E> Output<Result<T, E>, M> {
     /// For a result whose error has no twin.
     pub fn success(self, stash: &mut Stash<M>) -> Success<T::Plain, E> {
-        Success(self.0.map(|value| Lowered(value.lower(stash))))
+        Success(self.0.map(|value| Stashed(value.lower(stash))))
     }
 }
 
-pub struct Success<T, E>(Result<Lowered<T>, E>);
+pub struct Success<T, E>(Result<Stashed<T>, E>);
 
 impl<T: Differentiable, E> Success<T, E> {
-    pub fn restore<M: Mode>(self, refill: &mut Refill<M>) -> Result<T::Twin<M>, E> {
-        self.0.map(|value| value.restore(refill))
+    pub fn restore<M: Mode>(self, unstash: &mut Unstash<M>) -> Result<T::Twin<M>, E> {
+        self.0.map(|value| value.restore(unstash))
     }
 }
 
 impl<T, M> Output<T, M> {
-    pub fn restore(self, _: &mut Refill<M>) -> T {
+    pub fn restore(self, _: &mut Unstash<M>) -> T {
         self.0
     }
 }
@@ -188,4 +188,4 @@ pub trait Unsplit: Sized {
 }
 
 impl<T, M> Unsplit for Output<T, M> {}
-impl<T> Unsplit for Lowered<T> {}
+impl<T> Unsplit for Stashed<T> {}

@@ -1,10 +1,9 @@
 //! The arguments of a call macro: how each gets a twin, lends it to the function, and takes back what was written.
 
-use alloc::string::String;
-use alloc::vec::Vec;
 use core::borrow::{Borrow, BorrowMut};
 use core::marker::PhantomData;
 
+use super::referent::{Assign, Referent};
 use super::shift::{Layer, Parts};
 use crate::scalar::Mode;
 use crate::tangent::{Differentiable, Discard, Lifter, Lower, Memo, NoTangent, Twinned};
@@ -31,60 +30,6 @@ pub fn parameters<Parameters>(_: &impl Function<Parameters>) -> PhantomData<Para
 #[inline(always)]
 pub fn coerced<Parameters>(_: PhantomData<Parameters>, arguments: Parameters) -> Parameters {
     arguments
-}
-
-/// What a reference can point to. The twin of a slice is kept as a `Vec`, and lent as a slice again.
-pub trait Referent: Twinned {
-    type View<M: Mode>: ?Sized;
-    fn view<M: Mode>(twin: &Self::Twin<M>) -> &Self::View<M>;
-    fn view_mut<M: Mode>(twin: &mut Self::Twin<M>) -> &mut Self::View<M>;
-}
-
-macro_rules! referents {
-    ($([$($generics:tt)*] $T:ty => $View:ty;)*) => {$(
-        impl<$($generics)*> Referent for $T {
-            type View<M: Mode> = $View;
-
-            #[inline(always)]
-            fn view<M: Mode>(twin: &Self::Twin<M>) -> &$View {
-                twin
-            }
-
-            #[inline(always)]
-            fn view_mut<M: Mode>(twin: &mut Self::Twin<M>) -> &mut $View {
-                twin
-            }
-        }
-    )*};
-}
-referents! {
-    [T: Twinned] T => T::Twin<M>;
-    [T: Twinned] [T] => [T::Twin<M>];
-    [] str => str;
-}
-
-/// Overwrites a referent with its lowered twin.
-pub trait Assign<Owned> {
-    fn assign(&mut self, value: Owned);
-}
-
-impl<T> Assign<T> for T {
-    fn assign(&mut self, value: T) {
-        *self = value;
-    }
-}
-
-impl<T> Assign<Vec<T>> for [T] {
-    fn assign(&mut self, values: Vec<T>) {
-        assert!(self.len() == values.len(), "a slice of length {} cannot take {} values", self.len(), values.len());
-        self.iter_mut().zip(values).for_each(|(place, value)| *place = value);
-    }
-}
-
-impl Assign<String> for str {
-    fn assign(&mut self, value: String) {
-        assert!(*self == value, "a `&mut str` cannot be written through a derivative; pass a `&mut String`");
-    }
 }
 
 /// An argument, before it is known how it is passed. See Note [Probes].

@@ -7,8 +7,8 @@ use core::cell::OnceCell;
 use core::marker::PhantomData;
 use core::ops::Deref;
 
-use super::input::Referent;
 use super::once::Once;
+use super::referent::Referent;
 use super::table::Table;
 use crate::scalar::{Mode, Num, Plain, Real, constant};
 use crate::tangent::{Constants, Liftable};

@@ -4,10 +4,10 @@
 ///
 /// Without `std` there are no threads to tell apart, so all callers share one state and an overlap is a panic.
 macro_rules! local {
-    ($(#[$doc:meta])* fn $name:ident: $State:ty = $initial:expr;) => {
+    ($(#[$doc:meta])* $visibility:vis fn $name:ident: $State:ty = $initial:expr;) => {
         $(#[$doc])*
         #[inline(always)]
-        fn $name<R>(action: impl FnOnce(&mut $State) -> R) -> R {
+        $visibility fn $name<R>(action: impl FnOnce(&mut $State) -> R) -> R {
             #[cfg(feature = "std")]
             {
                 std::thread_local!(static STATE: core::cell::RefCell<$State> = const { core::cell::RefCell::new($initial) });

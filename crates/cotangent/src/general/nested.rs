@@ -3,8 +3,8 @@
 use core::cell::OnceCell;
 use core::marker::PhantomData;
 
-use super::input::{Assign, Referent};
 use super::lower::Temporary;
+use super::referent::{Assign, Referent};
 use super::shift::{Marks, Parts, Shifted, shifted};
 use crate::scalar::{Mode, Plain};
 use crate::tangent::{Differentiable, Lifter, Lower, Memo, TangentVector};

@@ -4,7 +4,7 @@ use core::any::Any;
 
 use super::formula::{Formula, MOST_LANES, Results, unguarded};
 use super::tape::{Slot, record};
-use crate::checkpoint::{self, Body, Refill, Stash};
+use crate::checkpoint::{self, Body, Stash, Unstash};
 use crate::rules::{self, Block, Flat};
 use crate::scalar::{Mode, Num, Operation, Real, constant, convert};
 use crate::tangent::unrolled;
@@ -146,7 +146,7 @@ impl<M: Mode> Mode for Rev<M> {
         function: &'static str,
         arguments: Stash<Self>,
         body: impl Body<Self, O>,
-    ) -> (O, Refill<Self>) {
+    ) -> (O, Unstash<Self>) {
         checkpoint::apply_reverse(function, arguments, body)
     }
 

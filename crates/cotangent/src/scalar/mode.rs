@@ -3,7 +3,7 @@
 use core::any::Any;
 
 use super::{Num, Real, constant, convert, is_zero, times};
-use crate::checkpoint::{self, Body, Refill, Stash};
+use crate::checkpoint::{self, Body, Stash, Unstash};
 #[cfg(feature = "rayon")]
 use crate::general::strands::Forks;
 use crate::general::{Formula, MOST_LANES, Results, unguarded};
@@ -98,7 +98,7 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
         _function: &'static str,
         arguments: Stash<Self>,
         body: impl Body<Self, O>,
-    ) -> (O, Refill<Self>) {
+    ) -> (O, Unstash<Self>) {
         checkpoint::apply_once(arguments, body)
     }
 

@@ -1,6 +1,6 @@
 // Iterators.
 //
-// Note: Indexed iterators
+// Note [Indexed iterators]
 // Nothing is built on `next`. An iterator runs its consumer in `for_each`, which calls closures in the order that std does.
 // Most iterators are also indexed: they know their `size` and give the item `at` any position, so that a whole chain
 // is one counted loop. `zip`, `rev`, `skip` and `step_by` need that of what they wrap. Std computes some items that

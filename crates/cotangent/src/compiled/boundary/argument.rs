@@ -261,6 +261,21 @@ impl<T: Returned, const N: usize> Returned for [T; N] {
     }
 }
 
+/// Calls a macro with each tuple that can cross, as its element types and their positions.
+macro_rules! crossing_tuples {
+    ($impls:ident) => {
+        $impls! {
+            (A 0)
+            (A 0, B 1)
+            (A 0, B 1, C 2)
+            (A 0, B 1, C 2, D 3)
+            (A 0, B 1, C 2, D 3, E 4)
+            (A 0, B 1, C 2, D 3, E 4, G 5)
+        }
+    };
+}
+pub(super) use crossing_tuples;
+
 macro_rules! tuples {
     ($(($($T:ident $position:tt),+))*) => {$(
         impl<$($T: Argument),+> Argument for ($($T,)+) {
@@ -293,11 +308,4 @@ macro_rules! tuples {
         }
     )*};
 }
-tuples! {
-    (A 0)
-    (A 0, B 1)
-    (A 0, B 1, C 2)
-    (A 0, B 1, C 2, D 3)
-    (A 0, B 1, C 2, D 3, E 4)
-    (A 0, B 1, C 2, D 3, E 4, G 5)
-}
+crossing_tuples!(tuples);

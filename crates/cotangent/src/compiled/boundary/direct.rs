@@ -2,13 +2,12 @@
 
 use alloc::boxed::Box;
 use core::marker::PhantomData;
-use core::slice;
 
-use super::exchange::{Exchange, Run, is_wide};
+use super::cursor::Cursor;
+use super::exchange::{Exchange, is_wide};
 use super::{Entry, Shape};
 use crate::general::local::local;
 use crate::scalar::{Mode, Plain, Real, constant, value};
-use crate::tangent::Cotangents;
 
 local! {
     fn with_spare_exchange: Option<Box<Exchange>> = None;
@@ -34,23 +33,20 @@ fn with_warm_exchange<T>(action: impl FnOnce(&mut Exchange) -> T) -> T {
     result
 }
 
-/// Runs both sweeps, and lets `collect` take the value and the inputs' cotangents. Runs nothing if it gives `None`.
+/// Runs both sweeps, and lets `collect` take the value and finish the cursor. Runs nothing if it gives `None`.
 #[inline]
 pub fn gradient<E: Entry<Arguments>, Arguments, F: Real, T>(
     _: E,
     _: PhantomData<F>,
     arguments: Arguments,
-    collect: impl FnOnce(F, &mut Shadows) -> T,
+    collect: impl FnOnce(F, Cursor) -> T,
 ) -> Option<T> {
     if const { !E::IS_READY || !is_float::<F>(&E::RESULT) } {
         return None;
     }
     with_warm_exchange(|exchange| {
         let output = sweep::<E, _, F, Plain>(exchange, arguments)?;
-        let mut shadows = Shadows { exchange, runs: exchange.runs.iter(), rest: 0..0 };
-        let collected = collect(output, &mut shadows);
-        assert!(shadows.rest.is_empty() && shadows.runs.all(|run| run.cells.is_empty()), "{MISCOUNTED}");
-        Some(collected)
+        Some(collect(output, Cursor::new(exchange)))
     })
 }
 
@@ -76,40 +72,4 @@ pub(super) fn sweep<E: Entry<Arguments, M>, Arguments, F: Real, M: Mode>(
 /// Whether this thread has had a gradient with no tape since it last asked, for tests that must not pass on the tape.
 pub fn take_direct_run() -> bool {
     with_warm_exchange(|exchange| exchange.runs.drain(..).count() > 0)
-}
-
-pub(super) const MISCOUNTED: &str = "the two tiers count an argument's floats differently, which is a bug in cotangent";
-
-/// The cotangents of the inputs, in order.
-pub struct Shadows<'s> {
-    exchange: &'s Exchange,
-    runs: slice::Iter<'s, Run>,
-    rest: core::ops::Range<usize>,
-}
-
-impl Cotangents for &mut Shadows<'_> {
-    #[inline]
-    fn next<F: Real>(&mut self) -> F {
-        let mut one = [F::ZERO];
-        self.fill(&mut one);
-        one[0]
-    }
-
-    /// The floats of one slice were written together, so they lie in one run.
-    #[inline]
-    fn fill<F: Real>(&mut self, tangents: &mut [F]) {
-        while self.rest.is_empty() && !tangents.is_empty() {
-            self.rest = self
-                .runs
-                .next()
-                .filter(|run| run.cells.is_empty() || run.is_wide == is_wide::<F>())
-                .expect(MISCOUNTED)
-                .cells
-                .clone();
-        }
-        assert!(tangents.len() <= self.rest.len(), "{MISCOUNTED}");
-        let shadows = self.exchange.floats::<F>().shadows().get(self.rest.clone()).unwrap_or_default();
-        tangents.iter_mut().zip(shadows).for_each(|(tangent, shadow)| *tangent = value(shadow.get()));
-        self.rest.start += tangents.len();
-    }
 }

@@ -5,6 +5,7 @@
 //! and the general tier takes over.
 
 mod argument;
+mod cursor;
 mod direct;
 mod exchange;
 mod fused;
@@ -20,6 +21,7 @@ mod sweeping;
 mod variants;
 
 pub use argument::{Argument, Fields, Returned};
+pub use cursor::{Cursor, Transfer};
 pub use direct::{gradient, take_direct_run};
 pub use exchange::{Exchange, Intake, Outlet, Record};
 pub use fused::{Fused, fused_gradient, fused_jvp, fused_twin};
@@ -33,7 +35,7 @@ pub use paired::{Paired, Pairing, Unpaired};
 pub use products::{products, take_direct_products};
 pub use scalars::{Moving, Operand, Sought, Unshaped};
 pub use shape::Shape;
-pub use sweeping::{Cursor, Sweeping, Transfer};
+pub use sweeping::Sweeping;
 
 use crate::scalar::{Mode, Plain};
 

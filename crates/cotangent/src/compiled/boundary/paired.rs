@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 use core::slice;
 
-use super::sweeping::Cursor;
+use super::argument::crossing_tuples;
+use super::cursor::Cursor;
 use crate::general::Unique;
 
 /// The derive adds users' structs.
@@ -136,14 +137,7 @@ macro_rules! tuples {
         }
     )*};
 }
-tuples! {
-    (A 0)
-    (A 0, B 1)
-    (A 0, B 1, C 2)
-    (A 0, B 1, C 2, D 3)
-    (A 0, B 1, C 2, D 3, E 4)
-    (A 0, B 1, C 2, D 3, E 4, G 5)
-}
+crossing_tuples!(tuples);
 
 /// A reference to a value of any type. The inherent methods win wherever that is [`Paired`]. See Note [Probes].
 pub struct Pairing<R>(pub R);

@@ -3,7 +3,8 @@
 use core::marker::PhantomData;
 
 use super::Entry;
-use super::direct::{MISCOUNTED, is_float, sweep};
+use super::cursor::MISCOUNTED;
+use super::direct::{is_float, sweep};
 use super::exchange::{Exchange, Run};
 use crate::general::{Curvature, Swept, Warm};
 use crate::scalar::Real;

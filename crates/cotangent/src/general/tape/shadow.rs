@@ -5,7 +5,7 @@ use core::hash::{BuildHasherDefault, Hasher};
 use core::ops::Range;
 use std::collections::HashMap;
 
-use super::sweep::Cotangents;
+use super::sweep::AdjointStore;
 use crate::scalar::{Mode, Num, constant};
 
 /// The cotangents of the nodes from index `first` on.
@@ -114,7 +114,7 @@ impl<'a, M: Mode> Shadowed<'a, M> {
     }
 }
 
-impl<M: Mode> Cotangents<M> for Shadowed<'_, M> {
+impl<M: Mode> AdjointStore<M> for Shadowed<'_, M> {
     #[inline(always)]
     fn of(&self, indices: Range<usize>) -> &[Num<f64, M>] {
         &self.current.values[indices.start - self.current.first..indices.end - self.current.first]

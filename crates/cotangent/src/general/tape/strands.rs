@@ -16,8 +16,11 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 
+use super::recording::{with_log, with_recorded};
 use super::shadow::{Run, Shadowed};
-use super::{Log, MAX_NODES, Mark, Shelved, fresh_tag, with_log, with_recorded};
+use super::slot::fresh_tag;
+use super::sweep::Mark;
+use super::{Log, MAX_NODES, Shelved};
 use crate::scalar::{Mode, Num, Plain, constant};
 use crate::threads::{in_parallel, lock};
 

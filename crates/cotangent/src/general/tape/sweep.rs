@@ -1,10 +1,54 @@
-//! The walk back over a stretch of a log whose nodes have consecutive indices.
+//! The walk back over a tape, one stretch at a time. The nodes of a stretch have consecutive indices.
 
 use alloc::vec::Vec;
+use core::mem;
 use core::ops::Range;
 
-use super::{Log, Node};
+use super::{Log, Node, Slot, Tape};
 use crate::scalar::{Mode, Num, constant, is_zero, times};
+
+/// One cotangent for each node of a tape. A tape can be swept any number of times.
+pub struct Adjoints<'tape, M: Mode> {
+    log: &'tape Log<M>,
+    values: Vec<Num<f64, M>>,
+}
+
+impl<M: Mode> Tape<M> {
+    /// All zeros, to be seeded and swept.
+    #[inline]
+    pub fn adjoints(&self) -> Adjoints<'_, M> {
+        let log = self.0.as_deref().expect("a tape has its log until it is dropped");
+        let mut values = log.adjoints.take();
+        #[cfg(feature = "rayon")]
+        log.zero(&mut values);
+        #[cfg(not(feature = "rayon"))]
+        values.clear();
+        values.resize(log.next_slot().index() as usize, constant(0.0));
+        Adjoints { log, values }
+    }
+}
+
+impl<M: Mode> Adjoints<'_, M> {
+    #[inline]
+    pub fn seed(&mut self, output: Slot, cotangent: Num<f64, M>) {
+        self.values[self.log.index_of(output) as usize] += cotangent;
+    }
+
+    /// Carries the seeds back, and gives the cotangent of each node in order, which starts with the inputs.
+    pub fn sweep(&mut self) -> &[Num<f64, M>] {
+        let end = self.log.mark();
+        #[cfg(feature = "rayon")]
+        let end = self.log.sweep_loops(end, &mut self.values);
+        self.log.sweep(Mark::START, end, &mut self.values[..]);
+        &self.values[1..]
+    }
+}
+
+impl<M: Mode> Drop for Adjoints<'_, M> {
+    fn drop(&mut self) {
+        self.log.adjoints.set(mem::take(&mut self.values));
+    }
+}
 
 /// A place in a log.
 #[derive(Clone, Copy)]
@@ -20,14 +64,14 @@ impl Mark {
 }
 
 /// Where a sweep keeps cotangents.
-pub(super) trait Cotangents<M> {
+pub(super) trait AdjointStore<M> {
     /// Those of some nodes of the stretch being swept.
     fn of(&self, indices: Range<usize>) -> &[Num<f64, M>];
 
     fn add(&mut self, index: u32, term: Num<f64, M>);
 }
 
-impl<M: Mode> Cotangents<M> for [Num<f64, M>] {
+impl<M: Mode> AdjointStore<M> for [Num<f64, M>] {
     #[inline(always)]
     fn of(&self, indices: Range<usize>) -> &[Num<f64, M>] {
         &self[indices]
@@ -45,7 +89,7 @@ impl<M: Mode> Log<M> {
         Mark { node: self.nodes.len(), call: self.calls.len(), index: self.next_slot().index() as usize }
     }
 
-    pub(super) fn sweep(&self, start: Mark, end: Mark, cotangents: &mut (impl Cotangents<M> + ?Sized)) {
+    pub(super) fn sweep(&self, start: Mark, end: Mark, cotangents: &mut (impl AdjointStore<M> + ?Sized)) {
         let index = |node: usize| node - start.node + start.index;
         let (mut last, mut inputs) = (end.node, Vec::new());
         for call in self.calls[start.call..end.call].iter().rev() {
@@ -66,7 +110,7 @@ impl<M: Mode> Log<M> {
     }
 }
 
-fn sweep_nodes<M: Mode>(nodes: &[Node<M>], first: usize, cotangents: &mut (impl Cotangents<M> + ?Sized)) {
+fn sweep_nodes<M: Mode>(nodes: &[Node<M>], first: usize, cotangents: &mut (impl AdjointStore<M> + ?Sized)) {
     for (node, index) in nodes.iter().zip(first..first + nodes.len()).rev() {
         let adjoint = cotangents.of(index..index + 1)[0];
         for (operand, partial) in node.operands.into_iter().zip(node.partials) {

@@ -1,10 +1,12 @@
-//! The tape: a list of nodes with two operands each, and the sweep that runs it backwards.
+//! The tape: a list of nodes with two operands each, and of calls that are recorded whole.
 //!
 //! A number cannot point to its tape, because a lifetime in the scalar would rule out `Box<dyn Trait>`. So the tape
 //! being recorded belongs to the thread, and each slot carries its tape's tag, which every use checks.
 
+mod recording;
 #[cfg(feature = "rayon")]
 mod shadow;
+mod slot;
 #[cfg(feature = "rayon")]
 pub(crate) mod strands;
 mod sweep;
@@ -12,73 +14,21 @@ mod sweep;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cell::Cell;
-use core::marker::PhantomData;
-use core::mem::{self, ManuallyDrop};
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::local::local;
 use super::shelf::{Shelf, Shelved};
 use crate::scalar::{Mode, Num, constant};
-use sweep::Mark;
+pub use recording::Recording;
+pub(super) use recording::record;
+use recording::{foreign_number, with_log};
+pub use slot::Slot;
+pub use sweep::Adjoints;
 
 /// The most nodes on one tape. At first order that is 32 GiB.
 const MAX_NODES: usize = 1 << 30;
 
 /// A thread keeps the memory of its last tape for the next one, up to this many bytes of nodes.
 const MAX_SPARE_BYTES: usize = 1 << 30;
-
-/// Where a number's adjoint is: the tape's tag in the high half, and the node's index in the low half.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Slot(u64);
-
-impl Slot {
-    /// The slot of a constant.
-    pub const NONE: Self = Slot(0);
-
-    #[inline(always)]
-    pub fn is_none(self) -> bool {
-        self.0 == 0
-    }
-
-    /// Of two slots, the one that is not `NONE`. Of two real ones, something whose tag is right only if both are.
-    #[inline(always)]
-    pub(super) fn or(self, other: Self) -> Self {
-        Slot(self.0 | other.0)
-    }
-
-    /// The slot `count` places further in a run of inputs or outputs.
-    #[inline(always)]
-    pub fn offset(self, count: usize) -> Self {
-        Slot(self.0 + count as u64)
-    }
-
-    #[inline(always)]
-    pub(crate) fn tag(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-
-    /// Where its cotangent is among those that a sweep gives.
-    pub(crate) fn position(self) -> usize {
-        self.index() as usize - 1
-    }
-
-    #[inline(always)]
-    fn index(self) -> u32 {
-        self.0 as u32
-    }
-}
-
-/// Every tag has sixteen bits set, so none is a subset of another, and one test of `a | b` checks both operands.
-fn fresh_tag() -> u32 {
-    const FIRST: u32 = 0xffff;
-    static NEXT: AtomicU32 = AtomicU32::new(FIRST);
-    // The next larger number with as many bits set (HAKMEM 175).
-    let successor = |tag: u32| match tag.checked_add(tag & tag.wrapping_neg()) {
-        Some(carried) => carried | ((tag ^ carried) >> 2 >> tag.trailing_zeros()),
-        None => FIRST,
-    };
-    NEXT.update(Relaxed, Relaxed, successor)
-}
 
 /// Index 0 is no operand.
 #[derive(Clone, Copy)]
@@ -137,66 +87,7 @@ pub(super) struct Log<M: Mode> {
 }
 
 local! {
-    /// The logs being recorded. It holds one only during a [`Recording`], so it needs no destructor, which would cost a
-    /// test at each use.
-    fn with_recorded: ManuallyDrop<Shelf> = ManuallyDrop::new(Shelf::EMPTY);
-}
-
-local! {
     fn with_spares: Shelf = Shelf::EMPTY;
-}
-
-/// Lends the log being recorded in mode `M`, if there is one.
-#[inline(always)]
-fn with_log<M: Mode, R>(action: impl FnOnce(&mut Log<M>) -> R) -> Option<R> {
-    with_recorded(|shelf| shelf.log().map(action))
-}
-
-/// Records a number with these partial derivatives by these operands.
-#[inline(always)]
-pub(super) fn record<M: Mode>([a, b]: [Slot; 2], [by_a, by_b]: [Num<f64, M>; 2]) -> Slot {
-    record_node(a, b, by_a, by_b)
-}
-
-/// Inlining this is no faster, and slow to compile. Its arguments fit in registers, and it usually calls nothing.
-#[inline(never)]
-fn record_node<M: Mode>(a: Slot, b: Slot, by_a: Num<f64, M>, by_b: Num<f64, M>) -> Slot {
-    if a.or(b).is_none() {
-        return Slot::NONE;
-    }
-    let node = Node { operands: [a.index(), b.index()], partials: [by_a, by_b] };
-    let recorded = with_log(|log: &mut Log<M>| {
-        let slot = log.next_slot();
-        (a.or(b).tag() == log.tag && log.nodes.len() < log.room.min(log.nodes.capacity())).then(|| {
-            log.nodes.push(node);
-            slot
-        })
-    });
-    recorded.flatten().unwrap_or_else(|| record_after_growing(a, b, by_a, by_b))
-}
-
-#[cold]
-#[inline(never)]
-fn record_after_growing<M: Mode>(a: Slot, b: Slot, by_a: Num<f64, M>, by_b: Num<f64, M>) -> Slot {
-    let recorded = with_log(|log: &mut Log<M>| {
-        let node = Node { operands: [log.index_of(a), log.index_of(b)], partials: [by_a, by_b] };
-        log.make_room(1);
-        let slot = log.next_slot();
-        log.nodes.push(node);
-        slot
-    });
-    recorded.unwrap_or_else(|| foreign_number())
-}
-
-#[cold]
-#[inline(never)]
-fn foreign_number() -> ! {
-    panic!(
-        "an active float was used outside the derivative call that it belongs to: on another thread, after that call \
-         returned, in a nested call that a macro hides from the outer one, or across the edge of a checkpoint, other \
-         than in `Differentiable` arguments and results. To use threads, turn on cotangent's \
-         feature `rayon`, and write `par_iter`, `into_par_iter` or `par_chunks` in differentiated code"
-    )
 }
 
 impl<M: Mode> Log<M> {
@@ -336,19 +227,6 @@ impl<M: Mode> Tape<M> {
     pub(crate) fn is_collective(&self) -> bool {
         self.0.iter().flat_map(|log| &log.calls).any(|call| call.pullback.is_collective())
     }
-
-    /// All zeros, to be seeded and swept.
-    #[inline]
-    pub fn adjoints(&self) -> Adjoints<'_, M> {
-        let log = self.0.as_deref().expect("a tape has its log until it is dropped");
-        let mut values = log.adjoints.take();
-        #[cfg(feature = "rayon")]
-        log.zero(&mut values);
-        #[cfg(not(feature = "rayon"))]
-        values.clear();
-        values.resize(log.next_slot().index() as usize, constant(0.0));
-        Adjoints { log, values }
-    }
 }
 
 impl<M: Mode> Drop for Tape<M> {
@@ -358,68 +236,5 @@ impl<M: Mode> Drop for Tape<M> {
         {
             with_spares(|spares| spares.replace::<M>(Some(Shelved::new(log))));
         }
-    }
-}
-
-/// While this lives, the thread's numbers of mode `Rev<M>` record on a fresh tape.
-pub struct Recording<M: Mode> {
-    /// Plain code under a derivative may take a gradient of its own.
-    interrupted: Option<Shelved>,
-    stays_on_its_thread: PhantomData<*const M>,
-}
-
-impl<M: Mode> Recording<M> {
-    #[inline]
-    pub fn start() -> Self {
-        let spare = with_spares(|spares| spares.replace::<M>(None));
-        let mut log = spare.and_then(Shelved::into_log).unwrap_or_else(Log::<M>::empty);
-        log.begin(fresh_tag(), log.nodes.capacity());
-        log.push_leaves(1);
-        let interrupted = with_recorded(|shelf| shelf.replace::<M>(Some(Shelved::new(log))));
-        Recording { interrupted, stays_on_its_thread: PhantomData }
-    }
-
-    #[inline]
-    pub fn finish(self) -> Tape<M> {
-        ManuallyDrop::new(self).stop()
-    }
-
-    #[inline]
-    fn stop(&mut self) -> Tape<M> {
-        Tape(with_recorded(|shelf| shelf.replace::<M>(self.interrupted.take())).and_then(Shelved::into_log))
-    }
-}
-
-impl<M: Mode> Drop for Recording<M> {
-    fn drop(&mut self) {
-        self.stop();
-    }
-}
-
-/// One cotangent for each node of a tape. A tape can be swept any number of times.
-pub struct Adjoints<'tape, M: Mode> {
-    log: &'tape Log<M>,
-    values: Vec<Num<f64, M>>,
-}
-
-impl<M: Mode> Adjoints<'_, M> {
-    #[inline]
-    pub fn seed(&mut self, output: Slot, cotangent: Num<f64, M>) {
-        self.values[self.log.index_of(output) as usize] += cotangent;
-    }
-
-    /// Carries the seeds back, and gives the cotangent of each node in order, which starts with the inputs.
-    pub fn sweep(&mut self) -> &[Num<f64, M>] {
-        let end = self.log.mark();
-        #[cfg(feature = "rayon")]
-        let end = self.log.sweep_loops(end, &mut self.values);
-        self.log.sweep(Mark::START, end, &mut self.values[..]);
-        &self.values[1..]
-    }
-}
-
-impl<M: Mode> Drop for Adjoints<'_, M> {
-    fn drop(&mut self) {
-        self.log.adjoints.set(mem::take(&mut self.values));
     }
 }
