@@ -1,4 +1,8 @@
 //! The compiler behind cotangent's macros: tokens in, tokens out.
+//!
+//! It has no stable interface: what is public here serves cotangent's own macros and tests, and can change in any
+//! release. Depend on `cotangent` instead.
+#![doc(hidden)]
 
 pub mod analysis;
 mod audit;

@@ -1,4 +1,4 @@
-//! The procedural macros of `cotangent`, which re-exports them.
+//! The procedural macros of `cotangent`, which re-exports and documents them. Depend on that crate instead.
 
 use cotangent_compiler::Direction;
 use cotangent_compiler::calls::{Gives, Kind};

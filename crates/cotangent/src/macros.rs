@@ -312,7 +312,7 @@ pub use cotangent_macros::check_derivatives;
 
 /// Tells how a function or a method is differentiated: by which tier, why, and with what code.
 ///
-/// It takes the path of something `#[differentiable]`, and gives an [`Explanation`].
+/// It takes the path of something `#[differentiable]`, and gives an [`Explanation`](crate::Explanation).
 ///
 /// ```
 /// use cotangent::{differentiable, explain};

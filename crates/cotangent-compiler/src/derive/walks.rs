@@ -108,7 +108,7 @@ fn rebuilt(model: &Model, variant: &Variant) -> TokenStream {
             match #owner::rebuilt(#binding, __mover) {
                 ::core::result::Result::Ok(::core::option::Option::Some(__moved)) => __moved,
                 ::core::result::Result::Ok(::core::option::Option::None) => #conversion.copy(#binding),
-                ::core::result::Result::Err(__error) => return ::core::result::Result::Err(__error.within(#step)),
+                ::core::result::Result::Err(__error) => return ::core::result::Result::Err(#private::error_within(__error, #step)),
             }
         }
     };

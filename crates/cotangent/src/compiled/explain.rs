@@ -54,21 +54,45 @@ pub const fn explanation(name: &'static str, reason: Option<&'static str>, texts
 
 impl Explanation {
     /// The tier that gives the function's gradient.
+    ///
+    /// ```
+    /// # #[cotangent::differentiable] fn square(x: f64) -> f64 { x * x }
+    /// assert_eq!(cotangent::explain!(square).tier(), cotangent::Tier::Compiled);
+    /// ```
     pub fn tier(&self) -> Tier {
         if self.outcome.is_ok() { Tier::Compiled } else { Tier::General }
     }
 
     /// Why the function is not compiled, with the file and the line.
+    ///
+    /// ```
+    /// #[cotangent::differentiable]
+    /// fn apply(f: &dyn Fn(f64) -> f64, x: f64) -> f64 {
+    ///     f(x)
+    /// }
+    ///
+    /// assert!(cotangent::explain!(apply).reason().unwrap().contains("dyn"));
+    /// ```
     pub fn reason(&self) -> Option<&str> {
         self.outcome.err()
     }
 
     /// A compiled function as the compiler understood it, after inlining and before it was differentiated.
+    ///
+    /// ```
+    /// # #[cotangent::differentiable] fn sine(x: f64) -> f64 { x.sin() }
+    /// assert!(cotangent::explain!(sine).ir().unwrap().contains("sin"));
+    /// ```
     pub fn ir(&self) -> Option<&str> {
         self.outcome.ok().map(|[ir, _]| ir)
     }
 
     /// A compiled function's forward and reverse sweeps, as Rust.
+    ///
+    /// ```
+    /// # #[cotangent::differentiable] fn square(x: f64) -> f64 { x * x }
+    /// assert!(cotangent::explain!(square).adjoint().unwrap().contains("fn "));
+    /// ```
     pub fn adjoint(&self) -> Option<&str> {
         self.outcome.ok().map(|[_, adjoint]| adjoint)
     }

@@ -15,11 +15,7 @@ use super::print::{MAX_SHOWN, number, picture, table};
 ///
 /// ```
 /// let j = cotangent::sparse_jacobian!(|x: &[f64]| [x[0] * x[2], 5.0 * x[1]], &[2.0, 3.0, 4.0]);
-/// assert_eq!((j.nrows(), j.ncols(), j.nnz(), j[(0, 2)], j[(1, 2)]), (2, 3, 3, 2.0, 0.0));
-/// assert_eq!((j.row_offsets(), j.column_indices()), (&[0, 2, 3][..], &[0, 2, 1][..]));
-/// assert_eq!((j.values(), j.row(1)), (&[4.0, 2.0, 5.0][..], (&[1][..], &[5.0][..])));
-/// assert_eq!(j.entries().last(), Some((1, 1, 5.0)));
-/// assert_eq!(j.mul_vec(&[1.0; 3]), j.to_dense().mul_vec(&[1.0; 3]));
+/// assert_eq!((j[(0, 2)], j[(1, 2)]), (2.0, 0.0));
 /// assert_eq!(j.to_string(), "[4  ·  2]\n[·  5  ·]");
 /// ```
 #[derive(Clone)]
@@ -31,31 +27,61 @@ pub struct SparseMatrix {
 
 impl SparseMatrix {
     /// The number of rows.
+    ///
+    /// ```
+    /// let jacobian = cotangent::sparse_jacobian!(|a: f64, b: f64| [a * b, 5.0 * a, 1.0], 2.0, 3.0);
+    /// assert_eq!(jacobian.nrows(), 3);
+    /// ```
     pub fn nrows(&self) -> usize {
         self.pattern.nrows()
     }
 
     /// The number of columns.
+    ///
+    /// ```
+    /// let jacobian = cotangent::sparse_jacobian!(|a: f64, b: f64| [a * b, 5.0 * a, 1.0], 2.0, 3.0);
+    /// assert_eq!(jacobian.ncols(), 2);
+    /// ```
     pub fn ncols(&self) -> usize {
         self.pattern.ncols
     }
 
     /// The number of stored entries, some of which may be zero.
+    ///
+    /// ```
+    /// let jacobian = cotangent::sparse_jacobian!(|a: f64, b: f64| [a * b, 5.0 * a, 1.0], 2.0, 3.0);
+    /// assert_eq!(jacobian.nnz(), 3);
+    /// ```
     pub fn nnz(&self) -> usize {
         self.values.len()
     }
 
     /// Where each row starts in [`values`](Self::values), and then where the last one ends.
+    ///
+    /// ```
+    /// let jacobian = cotangent::sparse_jacobian!(|a: f64, b: f64| [a * b, 5.0 * a, 1.0], 2.0, 3.0);
+    /// assert_eq!(jacobian.row_offsets(), [0, 2, 3, 3]);
+    /// ```
     pub fn row_offsets(&self) -> &[usize] {
         &self.pattern.offsets
     }
 
     /// The column of each stored entry. They increase within a row.
+    ///
+    /// ```
+    /// let jacobian = cotangent::sparse_jacobian!(|a: f64, b: f64| [a * b, 5.0 * a, 1.0], 2.0, 3.0);
+    /// assert_eq!(jacobian.column_indices(), [0, 1, 0]);
+    /// ```
     pub fn column_indices(&self) -> &[usize] {
         &self.pattern.columns
     }
 
     /// The stored entries, row after row.
+    ///
+    /// ```
+    /// let jacobian = cotangent::sparse_jacobian!(|a: f64, b: f64| [a * b, 5.0 * a, 1.0], 2.0, 3.0);
+    /// assert_eq!(jacobian.values(), [3.0, 2.0, 5.0]);
+    /// ```
     pub fn values(&self) -> &[f64] {
         &self.values
     }
@@ -65,6 +91,11 @@ impl SparseMatrix {
     /// # Panics
     ///
     /// If there is no such row.
+    ///
+    /// ```
+    /// let jacobian = cotangent::sparse_jacobian!(|a: f64, b: f64| [a * b, 5.0 * a, 1.0], 2.0, 3.0);
+    /// assert_eq!(jacobian.row(1), (&[0][..], &[5.0][..]));
+    /// ```
     #[track_caller]
     pub fn row(&self, row: usize) -> (&[usize], &[f64]) {
         assert!(row < self.nrows(), "a {} × {} matrix has no row {row}", self.nrows(), self.ncols());
@@ -72,6 +103,11 @@ impl SparseMatrix {
     }
 
     /// The row, the column and the value of each stored entry.
+    ///
+    /// ```
+    /// let jacobian = cotangent::sparse_jacobian!(|a: f64, b: f64| [a * b, 5.0 * a, 1.0], 2.0, 3.0);
+    /// assert!(jacobian.entries().eq([(0, 0, 3.0), (0, 1, 2.0), (1, 0, 5.0)]));
+    /// ```
     pub fn entries(&self) -> impl Iterator<Item = (usize, usize, f64)> {
         let row = move |row| self.pattern.span(row).map(move |at| (row, self.pattern.columns[at], self.values[at]));
         (0..self.nrows()).flat_map(row)
@@ -82,6 +118,11 @@ impl SparseMatrix {
     /// # Panics
     ///
     /// If `vector` has not one entry for each column.
+    ///
+    /// ```
+    /// let jacobian = cotangent::sparse_jacobian!(|a: f64, b: f64| [a * b, 5.0 * a, 1.0], 2.0, 3.0);
+    /// assert_eq!(jacobian.mul_vec(&[1.0, 10.0]), [23.0, 5.0, 0.0]);
+    /// ```
     #[track_caller]
     pub fn mul_vec(&self, vector: &[f64]) -> Vec<f64> {
         assert_multiplies((self.nrows(), self.ncols()), vector.len());
@@ -95,6 +136,11 @@ impl SparseMatrix {
     /// # Panics
     ///
     /// If that would have more than 2³⁰ entries.
+    ///
+    /// ```
+    /// let jacobian = cotangent::sparse_jacobian!(|a: f64, b: f64| [a * b, 5.0 * a, 1.0], 2.0, 3.0);
+    /// assert_eq!(jacobian.to_dense().as_slice(), [3.0, 2.0, 5.0, 0.0, 0.0, 0.0]);
+    /// ```
     #[track_caller]
     pub fn to_dense(&self) -> Matrix {
         let mut dense = Matrix::filled(self.nrows(), self.ncols(), 0.0);

@@ -15,6 +15,8 @@ use crate::tangent::{Constants, Cotangents, Differentiable, Lower, Seeds, ShapeE
 
 /// What a listed [`Param`] can hold: any `Differentiable` data that threads can share. Generic code needs the name.
 ///
+/// Every such type has it already; it cannot be implemented by hand.
+///
 /// ```
 /// use cotangent::{Param, ParamValue, Params, params};
 ///
@@ -101,11 +103,22 @@ pub(super) const SAME_TYPE: &str = "a parameter's gradient has its tangent type"
 
 impl AnyParam {
     /// The parameter, if it holds a `T`.
+    ///
+    /// ```
+    /// let w = cotangent::Param::new([1.0, 2.0]);
+    /// let set = cotangent::params![w];
+    /// assert_eq!((set[0].downcast(), set[0].downcast::<f64>()), (Some(w), None));
+    /// ```
     pub fn downcast<T: ParamValue>(&self) -> Option<Param<T>> {
         (&*self.0 as &dyn Any).downcast_ref().cloned()
     }
 
     /// The floats of the value, in order.
+    ///
+    /// ```
+    /// let w = cotangent::Param::new([1.0, 2.0]);
+    /// assert_eq!(cotangent::params![w][0].to_flat(), [1.0, 2.0]);
+    /// ```
     pub fn to_flat(&self) -> Vec<f64> {
         self.0.read()
     }
@@ -240,6 +253,12 @@ impl Cotangents for Floats<'_> {
 
 impl AnyTangent {
     /// The tangent, if its type is `T`.
+    ///
+    /// ```
+    /// let w = cotangent::Param::new([1.0, 2.0]);
+    /// let grads = cotangent::gradient!(|| w.read()[0] * w.read()[1], &cotangent::params![w]);
+    /// assert_eq!(grads.values().next().unwrap().downcast_ref(), Some(&[2.0, 1.0]));
+    /// ```
     pub fn downcast_ref<T: 'static>(&self) -> Option<&T> {
         self.0.tangent().downcast_ref()
     }
@@ -249,6 +268,12 @@ impl AnyTangent {
     /// # Panics
     ///
     /// If the gradient was assigned a tangent of another shape.
+    ///
+    /// ```
+    /// let w = cotangent::Param::new([1.0, 2.0]);
+    /// let grads = cotangent::gradient!(|| w.read()[0] * w.read()[1], &cotangent::params![w]);
+    /// assert_eq!(grads.values().next().unwrap().to_flat(), [2.0, 1.0]);
+    /// ```
     #[track_caller]
     pub fn to_flat(&self) -> Vec<f64> {
         fitting(self.0.flatten(self))

@@ -37,36 +37,80 @@ pub struct Grads {
 
 impl Grads {
     /// A map without entries.
+    ///
+    /// ```
+    /// assert_eq!(cotangent::Grads::new().len(), 0);
+    /// ```
     pub fn new() -> Self {
         Self::default()
     }
 
     /// The number of parameters.
+    ///
+    /// ```
+    /// # use cotangent::{Param, gradient, params};
+    /// let (a, b) = (Param::new(2.0), Param::new(3.0));
+    /// let grads = gradient!(|| *a.read() * *b.read(), &params![a, b]);
+    /// assert_eq!(grads.len(), 2);
+    /// ```
     pub fn len(&self) -> usize {
         self.values.len()
     }
 
     /// Whether there is no parameter.
+    ///
+    /// ```
+    /// assert!(cotangent::Grads::new().is_empty());
+    /// ```
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
     }
 
     /// The parameters, in order.
+    ///
+    /// ```
+    /// # use cotangent::{Param, gradient, params};
+    /// let (a, b) = (Param::new(2.0), Param::new(3.0));
+    /// let grads = gradient!(|| *a.read() * *b.read(), &params![b, a]);
+    /// assert!(grads.keys().eq([&b, &a]));
+    /// ```
     pub fn keys(&self) -> slice::Iter<'_, AnyParam> {
         self.keys.iter()
     }
 
     /// The gradients, in order.
+    ///
+    /// ```
+    /// # use cotangent::{Param, gradient, params};
+    /// let (a, b) = (Param::new(2.0), Param::new(3.0));
+    /// let grads = gradient!(|| *a.read() * *b.read(), &params![b, a]);
+    /// assert!(grads.values().flat_map(|gradient| gradient.to_flat()).eq([2.0, 3.0]));
+    /// ```
     pub fn values(&self) -> slice::Iter<'_, AnyTangent> {
         self.values.iter()
     }
 
     /// Each parameter with its gradient, in order.
+    ///
+    /// ```
+    /// # use cotangent::{Param, gradient, params};
+    /// let (a, b) = (Param::new(2.0), Param::new(3.0));
+    /// let grads = gradient!(|| *a.read() * *b.read(), &params![a, b]);
+    /// let (param, gradient) = grads.iter().next().unwrap();
+    /// assert!(*param == a && gradient.to_flat() == [3.0]);
+    /// ```
     pub fn iter(&self) -> Zip<slice::Iter<'_, AnyParam>, slice::Iter<'_, AnyTangent>> {
         self.keys().zip(self.values())
     }
 
     /// Whether the parameter has an entry.
+    ///
+    /// ```
+    /// # use cotangent::{Param, gradient, params};
+    /// let (a, b) = (Param::new(2.0), Param::new(3.0));
+    /// let grads = gradient!(|| *a.read() * *b.read(), &params![a]);
+    /// assert!(grads.contains_key(&a) && !grads.contains_key(&b));
+    /// ```
     pub fn contains_key(&self, param: &impl AsParam) -> bool {
         self.keys.contains(param)
     }
@@ -76,11 +120,26 @@ impl Grads {
     }
 
     /// The gradient by a parameter, if that was listed.
+    ///
+    /// ```
+    /// # use cotangent::{Param, gradient, params};
+    /// let (a, b) = (Param::new(2.0), Param::new(3.0));
+    /// let grads = gradient!(|| *a.read() * *b.read(), &params![a]);
+    /// assert_eq!((grads.get(&a), grads.get(&b)), (Some(&3.0), None));
+    /// ```
     pub fn get<T: ParamValue>(&self, param: &Param<T>) -> Option<&T::Tangent> {
         Some(self.entry(param)?.downcast_ref().expect(SAME_TYPE))
     }
 
     /// Like [`get`](Self::get), to change the gradient. It must keep its shape.
+    ///
+    /// ```
+    /// # use cotangent::{Param, gradient, params};
+    /// let (a, b) = (Param::new(2.0), Param::new(3.0));
+    /// let mut grads = gradient!(|| *a.read() * *b.read(), &params![a]);
+    /// *grads.get_mut(&a).unwrap() *= 0.5;
+    /// assert_eq!(grads[&a], 1.5);
+    /// ```
     pub fn get_mut<T: ParamValue>(&mut self, param: &Param<T>) -> Option<&mut T::Tangent> {
         Some(self.values[self.keys.position(param)?].0.tangent_mut().downcast_mut().expect(SAME_TYPE))
     }
@@ -146,6 +205,13 @@ impl Grads {
     /// # Panics
     ///
     /// If a gradient was assigned a tangent of another shape.
+    ///
+    /// ```
+    /// # use cotangent::{Param, gradient, params};
+    /// let (a, b) = (Param::new(2.0), Param::new(3.0));
+    /// let grads = gradient!(|| *a.read() * *b.read(), &params![a, b]);
+    /// assert_eq!(grads.to_flat(), [3.0, 2.0]);
+    /// ```
     #[track_caller]
     pub fn to_flat(&self) -> Vec<f64> {
         fitting(self.aligned(self)).concat()

@@ -32,13 +32,10 @@ macro_rules! params {
 /// ```
 /// use cotangent::{Param, Params, params};
 ///
-/// let (a, b, c) = (Param::new(1.0), Param::new(vec![2.0, 3.0]), Param::new(4.0));
-/// let mut set = Params::new();
-/// assert!(set.is_empty() && set.insert(&b) && set.insert(&a) && !set.insert(&b));
-/// assert!(set[0] == b && set.get(2).is_none() && set.same_set(&params![a, b]));
-/// assert_eq!(set.union(&params![c, a]), params![b, a, c]);
-/// assert_eq!((set.intersection(&params![a, c]), set.difference(&params![a, c])), (params![a], params![b]));
-/// assert!(set.remove(&b) && !set.contains(&b) && set.iter().eq([&a]));
+/// let (bias, layers) = (Param::new(1.0), [vec![2.0], vec![3.0, 4.0]].map(Param::new));
+/// let mut set: Params = layers.iter().collect();
+/// set.extend([&bias]);
+/// assert!(set[2] == bias && set == params![layers[0], layers[1], bias]);
 /// ```
 #[derive(Clone, Default)]
 pub struct Params {
@@ -49,26 +46,53 @@ pub struct Params {
 
 impl Params {
     /// The empty set.
+    ///
+    /// ```
+    /// assert_eq!(cotangent::Params::new(), cotangent::params![]);
+    /// ```
     pub fn new() -> Self {
         Self::default()
     }
 
     /// The number of parameters.
+    ///
+    /// ```
+    /// # use cotangent::{Param, params};
+    /// let [a, b] = [1.0, 2.0].map(Param::new);
+    /// assert_eq!(params![a, b].len(), 2);
+    /// ```
     pub fn len(&self) -> usize {
         self.order.len()
     }
 
     /// Whether there is no parameter.
+    ///
+    /// ```
+    /// assert!(cotangent::Params::new().is_empty());
+    /// ```
     pub fn is_empty(&self) -> bool {
         self.order.is_empty()
     }
 
     /// The parameters, in order.
+    ///
+    /// ```
+    /// # use cotangent::{Param, params};
+    /// let [a, b] = [1.0, 2.0].map(Param::new);
+    /// assert!(params![b, a].iter().eq([&b, &a]));
+    /// ```
     pub fn iter(&self) -> slice::Iter<'_, AnyParam> {
         self.order.iter()
     }
 
     /// The parameter at a position.
+    ///
+    /// ```
+    /// # use cotangent::{Param, params};
+    /// let [a, b] = [1.0, 2.0].map(Param::new);
+    /// let set = params![a, b];
+    /// assert!(*set.get(1).unwrap() == b && set.get(2).is_none());
+    /// ```
     pub fn get(&self, position: usize) -> Option<&AnyParam> {
         self.order.get(position)
     }
@@ -78,11 +102,25 @@ impl Params {
     }
 
     /// Whether this very parameter is in the set.
+    ///
+    /// ```
+    /// # use cotangent::{Param, params};
+    /// let [a, b] = [1.0, 2.0].map(Param::new);
+    /// assert!(params![a].contains(&a) && !params![a].contains(&b));
+    /// ```
     pub fn contains(&self, param: &impl AsParam) -> bool {
         self.position(param).is_some()
     }
 
     /// Adds a parameter at the end, and tells whether it is new.
+    ///
+    /// ```
+    /// # use cotangent::{Param, params};
+    /// let [a, b] = [1.0, 2.0].map(Param::new);
+    /// let mut set = params![a];
+    /// assert!(set.insert(&b) && !set.insert(&a));
+    /// assert_eq!(set, params![a, b]);
+    /// ```
     pub fn insert(&mut self, param: &impl AsParam) -> bool {
         let is_new = !self.contains(param);
         if is_new {
@@ -93,6 +131,14 @@ impl Params {
     }
 
     /// Takes a parameter out, and tells whether it was there. The others keep their order.
+    ///
+    /// ```
+    /// # use cotangent::{Param, params};
+    /// let [a, b, c] = [1.0, 2.0, 3.0].map(Param::new);
+    /// let mut set = params![a, b, c];
+    /// assert!(set.remove(&a) && !set.remove(&a));
+    /// assert_eq!(set, params![b, c]);
+    /// ```
     pub fn remove(&mut self, param: &impl AsParam) -> bool {
         let Some(removed) = self.positions.remove(&param.param_id()) else { return false };
         self.order.remove(removed);
@@ -101,21 +147,45 @@ impl Params {
     }
 
     /// These parameters, and then the new ones of `other`.
+    ///
+    /// ```
+    /// # use cotangent::{Param, params};
+    /// let [a, b, c] = [1.0, 2.0, 3.0].map(Param::new);
+    /// assert_eq!(params![b, a].union(&params![c, a]), params![b, a, c]);
+    /// ```
     pub fn union(&self, other: &Params) -> Params {
         self.iter().chain(other).collect()
     }
 
     /// Those of these parameters that are in `other`.
+    ///
+    /// ```
+    /// # use cotangent::{Param, params};
+    /// let [a, b, c] = [1.0, 2.0, 3.0].map(Param::new);
+    /// assert_eq!(params![a, b].intersection(&params![c, a]), params![a]);
+    /// ```
     pub fn intersection(&self, other: &Params) -> Params {
         self.iter().filter(|param| other.contains(param)).collect()
     }
 
     /// Those of these parameters that are not in `other`.
+    ///
+    /// ```
+    /// # use cotangent::{Param, params};
+    /// let [a, b, c] = [1.0, 2.0, 3.0].map(Param::new);
+    /// assert_eq!(params![a, b].difference(&params![c, a]), params![b]);
+    /// ```
     pub fn difference(&self, other: &Params) -> Params {
         self.iter().filter(|param| !other.contains(param)).collect()
     }
 
     /// Whether both have the same parameters, in any order.
+    ///
+    /// ```
+    /// # use cotangent::{Param, params};
+    /// let [a, b] = [1.0, 2.0].map(Param::new);
+    /// assert!(params![a, b].same_set(&params![b, a]) && params![a, b] != params![b, a]);
+    /// ```
     pub fn same_set(&self, other: &Params) -> bool {
         self.len() == other.len() && self.iter().all(|param| other.contains(param))
     }

@@ -21,7 +21,7 @@ pub use leaves::{Constants, Cotangents, Discard, Lifter, Seeds, Visitor, Zeros};
 pub(crate) use mover::overwrite;
 pub use mover::{Constructed, DebugReason, Mover, Refusal, Replace, refused_by};
 pub(crate) use shape::fitting;
-pub use shape::{Fits, ShapeError};
+pub use shape::{Fits, ShapeError, error_within};
 pub(crate) use small::{Addresses, array_of, unrolled, unrolled_array};
 pub use small::{Memo, Queue};
 pub use twins::{
@@ -242,6 +242,7 @@ impl TangentVector for NoTangent {
 ///
 /// More types have a twin than are [`Differentiable`]: a reference or a function pointer cannot be converted to its own.
 pub trait Twinned {
+    #[doc(hidden)]
     type Twin<M: Mode>;
 }
 

@@ -47,9 +47,8 @@ impl ShapeError {
     }
 
     /// The same complaint, as the value that holds this one at `step` sees it.
-    #[doc(hidden)]
     #[cold]
-    pub fn within(mut self, step: impl Display) -> Self {
+    pub(crate) fn within(mut self, step: impl Display) -> Self {
         self.0.path = format!("{step}{}", self.0.path);
         self
     }
@@ -76,6 +75,12 @@ impl Display for ShapeError {
 }
 
 impl core::error::Error for ShapeError {}
+
+/// `ShapeError::within` for the derive, since a public method would stay for ever.
+#[cold]
+pub fn error_within(error: ShapeError, step: impl Display) -> ShapeError {
+    error.within(step)
+}
 
 /// Whether a tangent fits.
 pub type Fits = Result<(), ShapeError>;

@@ -16,6 +16,8 @@ use crate::scalar::{Plain, constant, times};
 /// a method here. Two tangents *conflict* where both have a sequence that is not empty and the lengths differ, or where
 /// they have different variants and neither is the zero.
 ///
+/// The derive implements it for each tangent that it declares; it cannot be implemented by hand.
+///
 /// ```
 /// use cotangent::TangentVector;
 ///
