@@ -151,6 +151,11 @@ pub fn check_derivatives(input: TokenStream) -> TokenStream {
 }
 
 #[proc_macro]
+pub fn argmin_problem(input: TokenStream) -> TokenStream {
+    cotangent_compiler::call(Kind::Problem, input.into()).into()
+}
+
+#[proc_macro]
 pub fn explain(input: TokenStream) -> TokenStream {
     cotangent_compiler::explain(input.into()).into()
 }

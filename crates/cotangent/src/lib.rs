@@ -100,6 +100,8 @@ pub use __tangent as Tangent;
 pub use autodiff::{autodiff, autodiff_forward, autodiff_reverse};
 pub use compiled::{Explanation, Tier};
 pub use general::stop_gradient;
+#[cfg(feature = "argmin")]
+pub use interop::argmin::ArgminProblem;
 pub use macros::*;
 pub use matrix::{Matrix, SparseMatrix};
 #[cfg(feature = "std")]
@@ -119,6 +121,8 @@ pub mod __private {
     pub use crate::check::steps as check;
     pub use crate::compiled::*;
     pub use crate::general::*;
+    #[cfg(feature = "argmin")]
+    pub use crate::interop::argmin::steps as argmin;
     pub use crate::interop::*;
     pub use crate::matrix::steps as matrix;
     pub use crate::params::*;
@@ -204,6 +208,10 @@ struct Scale;
 #[cfg(all(doctest, feature = "num-traits"))]
 #[doc = include_str!("../../../docs/interop.md")]
 struct Interop;
+
+#[cfg(all(doctest, feature = "argmin"))]
+#[doc = include_str!("../../../docs/optimisers.md")]
+struct Optimisers;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

@@ -310,6 +310,24 @@ pub use cotangent_macros::sparse_hessian_into;
 #[cfg(feature = "std")]
 pub use cotangent_macros::check_derivatives;
 
+/// `argmin_problem!(f, start)` makes `f` a problem for the solvers of `argmin`: an [`ArgminProblem`](crate::ArgminProblem).
+///
+/// `f` is an annotated function or a closure written in place, and `start` is its one argument, as in a call. If `f`
+/// returns a float, the problem has a cost, a gradient and a Hessian. Otherwise the floats of its result are residuals,
+/// with a Jacobian. Either may come in a `Result`, whose error stops the solver.
+///
+/// ```
+/// use argmin::core::{CostFunction, Gradient};
+///
+/// let target = 3.0;
+/// let problem = cotangent::argmin_problem!(|x: &[f64]| (x[0] * x[1] - target).powi(2), &[1.0, 2.0]);
+/// assert_eq!(problem.cost(&problem.start())?, 1.0);
+/// assert_eq!(problem.gradient(&problem.start())?, [-4.0, -2.0]);
+/// # Ok::<(), argmin::core::Error>(())
+/// ```
+#[cfg(feature = "argmin")]
+pub use cotangent_macros::argmin_problem;
+
 /// Tells how a function or a method is differentiated: by which tier, why, and with what code.
 ///
 /// It takes the path of something `#[differentiable]`, and gives an [`Explanation`](crate::Explanation).

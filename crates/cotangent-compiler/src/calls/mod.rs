@@ -8,6 +8,7 @@ mod jacobian;
 mod model;
 mod nested;
 mod params;
+mod problem;
 mod reverse;
 mod second_order;
 mod sparse;
@@ -30,6 +31,7 @@ pub fn expand(kind: Kind, input: TokenStream) -> syn::Result<TokenStream> {
         Kind::Hessian | Kind::ValueAndHessian => second_order::hessian(&call),
         Kind::SparseJacobian(gives) => sparse::jacobian(&call, gives),
         Kind::SparseHessian(gives) => sparse::hessian(&call, gives),
+        Kind::Problem => problem::problem(&call),
         Kind::Check => check::check(&call),
     })?;
     let check = call.surroundings.check();

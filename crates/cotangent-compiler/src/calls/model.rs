@@ -28,6 +28,8 @@ pub enum Kind {
     SparseJacobian(Gives),
     SparseHessian(Gives),
     Check,
+    /// Its gradient, Hessian and Jacobian each come with the value.
+    Problem,
 }
 
 /// What the macro of a sparse matrix gives.
@@ -131,6 +133,10 @@ impl Call {
             }
             (Kind::Derivative, _) if given > 1 => {
                 "`derivative!` takes a function of one float; for more, use `jvp!`".into()
+            }
+            (Kind::Problem, _) if given > 1 => {
+                "a problem has one argument, its start; capture data in a closure, and group parameters in a tuple"
+                    .into()
             }
             (Kind::SparseJacobian(_) | Kind::SparseHessian(_), _) if self.surroundings.mode().is_some() => {
                 "a sparse matrix cannot be differentiated; use `jacobian!`, or take it in a `#[no_derivative]` function"

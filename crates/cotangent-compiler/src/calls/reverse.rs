@@ -23,7 +23,7 @@ fn record(invocation: &Invocation) -> TokenStream {
 pub(super) fn result(kind: Kind) -> TokenStream {
     match kind {
         Kind::Gradient => quote!(__gradients),
-        Kind::ValueAndGradient => quote!((__value, __gradients)),
+        Kind::ValueAndGradient | Kind::Problem => quote!((__value, __gradients)),
         _ => quote!(__value),
     }
 }
@@ -41,7 +41,12 @@ pub(super) fn seeded(invocation: &Invocation, mode: &TokenStream, success: Token
     let (private, value) = (private(), invocation.step("value"));
     let [by_product, error] = [quote!(__by_product), quote!(__error)].map(|twin| invocation.returned(mode, twin));
     let span = generated(invocation.call.function.span());
-    let split = located(quote!(#private::split::<#mode, _, _>(__output)), span);
+    let objective = match invocation.call.kind {
+        // See Note [Problems] in the run-time crate.
+        Kind::Problem => quote!(__kind.objective::<#mode, _>(__output)),
+        _ => quote!(__output),
+    };
+    let split = located(quote!(#private::split::<#mode, _, _>(#objective)), span);
     quote! {
         let (__form, __parts) = #split;
         let __result = match __parts {

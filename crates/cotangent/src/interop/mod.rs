@@ -2,6 +2,8 @@
 
 #[cfg(feature = "approx")]
 mod approx;
+#[cfg(feature = "argmin")]
+pub(crate) mod argmin;
 pub mod divert;
 #[cfg(feature = "nalgebra")]
 mod nalgebra;

@@ -7,6 +7,8 @@
 
 mod factors;
 mod graph;
+#[cfg(feature = "argmin")]
+mod inverse;
 mod ordering;
 mod passing;
 mod swept;
@@ -15,6 +17,8 @@ mod verdict;
 
 use alloc::vec::Vec;
 
+#[cfg(feature = "argmin")]
+pub(crate) use inverse::inverse;
 pub use passing::{Success, copied, passed};
 
 use crate::params::Cut;
