@@ -11,6 +11,7 @@ use super::arrays::reads_array;
 use super::blocks::is_open_call;
 use super::constants::{Quiet, Root, base, parent, takes_twin, variable};
 use super::diversions::{self, Diversion};
+use super::matrices::{is_lu, is_lu_method};
 use super::paths::{Named, turbofish};
 use super::scope::Binding;
 use super::setters;
@@ -228,6 +229,15 @@ impl Rewriter {
     }
 
     pub(super) fn method_call(&mut self, call: &mut ExprMethodCall, is_used: bool) -> Expr {
+        self.diverted_call(call, is_used, Diversion::of(call))
+    }
+
+    pub(super) fn diverted_call(
+        &mut self,
+        call: &mut ExprMethodCall,
+        is_used: bool,
+        diversion: Option<Diversion>,
+    ) -> Expr {
         self.guard_threads_of_method(call);
         let (is_std, is_open) = (is_std_method(&call.method), is_open_call(call));
         self.lookups.uses_algebra |= crate::syntax::names::ALGEBRA_METHODS.has(&call.method);
@@ -236,11 +246,12 @@ impl Rewriter {
         let function = self.passes_function(call).then(|| call.args.pop()).flatten();
         let stores = STORING_METHODS.has(&call.method);
         let sink = call.args.last().filter(|_| stores).and_then(|value| self.sink(&call.receiver, value));
-        let (is_in_place, diversion) = (self.is_changed_in_place(call), Diversion::of(call));
+        let (is_in_place, is_lu_method) = (self.is_changed_in_place(call), is_lu_method(call));
         let reads_array = !takes_twin && reads_array(call);
         let receiver = &mut *call.receiver;
         match root {
             _ if self.is_unknown_variable(receiver) => {}
+            _ if is_lu_method && is_lu(receiver) => self.factorisation(receiver),
             _ if is_in_place => self.written(receiver),
             _ if self.outer_level(receiver).is_some() && CONSUMING_METHODS.has(&call.method) => self.value(receiver),
             _ if TO_BITS.has(&call.method) => self.plain_or_twin(receiver),
@@ -295,6 +306,6 @@ impl Rewriter {
     }
 }
 
-fn mentions_open(rewriter: &Rewriter, expr: &Expr) -> bool {
+pub fn mentions_open(rewriter: &Rewriter, expr: &Expr) -> bool {
     crate::syntax::mentions(expr, &|name| rewriter.binding(name) == Some(Binding::Open))
 }

@@ -6,6 +6,7 @@ use syn::{Block, Expr, ExprClosure, Item, Local, Pat, ReturnType, Stmt};
 
 use super::Rewriter;
 use super::constants::{base, variable};
+use super::matrices::{is_lu, is_only_solved_with};
 use super::plain_locals::simple_bindings;
 use super::scope::Binding;
 use super::setters::may_set_param;
@@ -66,7 +67,12 @@ impl Rewriter {
         let inner = self.scope.for_block(items.iter().chain(definitions));
         let outer_scope = std::mem::replace(&mut self.scope, inner);
         let outer_questions = (!items.is_empty()).then(|| self.open_scope());
-        self.scoped(|this| block.stmts.iter_mut().for_each(|statement| this.statement(statement)));
+        self.scoped(|this| {
+            let mut rest = &mut block.stmts[..];
+            while let Some(statement) = rest.split_off_first_mut() {
+                this.statement(statement, rest);
+            }
+        });
         if let Some(outer) = outer_questions {
             let (items, statements) = (super::unit::expand_nested(items, &self.scope), &block.stmts);
             let contents = self.close_scope(outer, items, quote!(#(#statements)*));
@@ -78,9 +84,9 @@ impl Rewriter {
         self.scope = outer_scope;
     }
 
-    fn statement(&mut self, statement: &mut Stmt) {
+    fn statement(&mut self, statement: &mut Stmt, rest: &[Stmt]) {
         match statement {
-            Stmt::Local(local) => self.configured(&local.attrs.clone(), |this| this.local(local)),
+            Stmt::Local(local) => self.configured(&local.attrs.clone(), |this| this.local(local, rest)),
             Stmt::Macro(call) => self.configured(&call.attrs, |this| this.macro_call(&mut call.mac)),
             Stmt::Item(Item::Macro(definition)) if definition.ident.is_some() => self.macro_definition(definition),
             Stmt::Item(_) => {}
@@ -105,7 +111,7 @@ impl Rewriter {
         }
     }
 
-    fn local(&mut self, local: &mut Local) {
+    fn local(&mut self, local: &mut Local, rest: &[Stmt]) {
         let Some(init) = &mut local.init else { return self.pattern(&mut local.pat, Binding::Open) };
         if let Some((_, otherwise)) = &mut init.diverge {
             self.value(otherwise);
@@ -121,7 +127,9 @@ impl Rewriter {
         let inherited = variable(base(&init.expr)).and_then(|name| self.binding(name));
         let binding =
             if is_open(&init.expr) || inherited == Some(Binding::Open) { Binding::Open } else { Binding::Twin };
-        if names.is_empty() && !matches!(local.pat, Pat::Type(_)) {
+        if is_lu(&init.expr) && is_only_solved_with(&local.pat, rest) {
+            self.factorisation(&mut init.expr);
+        } else if names.is_empty() && !matches!(local.pat, Pat::Type(_)) {
             self.scrutinee(&mut init.expr);
         } else {
             self.value(&mut init.expr);

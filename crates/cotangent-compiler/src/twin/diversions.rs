@@ -43,7 +43,11 @@ impl Diversion {
         let is_listed = |&(is_on, names, arity): &(bool, Words, usize)| {
             is_on && call.args.len() == arity && call.turbofish.is_none() && names.has(&call.method)
         };
-        METHODS.iter().any(is_listed).then(|| if is_place(&call.receiver) { Self::Place } else { Self::Temporary })
+        METHODS.iter().any(is_listed).then(|| Self::for_receiver(&call.receiver))
+    }
+
+    pub fn for_receiver(receiver: &Expr) -> Self {
+        if is_place(receiver) { Self::Place } else { Self::Temporary }
     }
 
     /// The rewritten call with its probe.

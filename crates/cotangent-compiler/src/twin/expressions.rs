@@ -9,7 +9,7 @@ use super::Rewriter;
 use super::constants::{Quiet, Root, is_compound_assignment, unparenthesised, variable};
 use super::scope::Binding;
 use super::types::{float, last_name};
-use super::watching;
+use super::{matrices, watching};
 use crate::syntax::names::{FLOATLESS_TYPES, is_capitalised};
 use crate::syntax::{generated, private_at};
 
@@ -203,6 +203,7 @@ impl Rewriter {
     }
 
     fn binary(&mut self, binary: &mut ExprBinary) -> Option<Expr> {
+        let is_probed = self.may_multiply_matrices(binary);
         let ExprBinary { left, op, right, .. } = binary;
         if !is_compound_assignment(op) {
             let is_comparison =
@@ -215,7 +216,7 @@ impl Rewriter {
                 }
                 watching::keep_line(side, op);
             }
-            return None;
+            return is_probed.then(|| matrices::product(binary));
         }
         let borrows_nothing = matches!(**right, Expr::Lit(_) | Expr::Path(_));
         let sink = self.sink(left, right);

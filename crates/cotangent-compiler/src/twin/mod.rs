@@ -17,6 +17,7 @@ mod impls;
 mod item_macros;
 mod lookups;
 mod macros;
+mod matrices;
 mod nesting;
 mod paths;
 mod patterns;

@@ -77,6 +77,8 @@ pub mod probes {
         WithoutTwin as _,
     };
     pub use crate::interop::OtherComparand as _;
+    #[cfg(feature = "nalgebra")]
+    pub use crate::interop::OtherFactors as _;
     pub use crate::interop::divert::{Unchosen as _, Undiverted as _, Unruled as _};
     #[cfg(feature = "ndarray")]
     pub use crate::interop::ndarray::NoArray as _;

@@ -8,6 +8,11 @@ use crate::checkpoint::{self, Body, Stash, Unstash};
 use crate::rules::{self, Block, Flat};
 use crate::scalar::{Mode, Num, Operation, Real, constant, convert};
 use crate::tangent::unrolled;
+#[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+use crate::{
+    interop::dense::{self, Dense},
+    scalar::Plain,
+};
 
 /// Reverse mode over `M`.
 #[derive(Clone, Copy)]
@@ -59,6 +64,7 @@ impl<M: Mode> Mode for Rev<M> {
     type Swept = M;
     const TAPES: usize = M::TAPES + 1;
     const ORDER: usize = M::ORDER + 1;
+    const HAS_MATRIX_RULES: bool = M::HAS_MATRIX_RULES;
     const HAS_CHECKPOINTS: bool = M::WATCHER.is_none();
     const WATCHER: Option<fn(crate::scalar::watch::Event)> = M::WATCHER;
 
@@ -152,6 +158,15 @@ impl<M: Mode> Mode for Rev<M> {
 
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
         rules::apply_reverse(block, inputs)
+    }
+
+    #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+    fn apply_rule<const N: usize>(
+        rule: &impl dense::Rule<N>,
+        operands: [&Dense<Self>; N],
+        value: &Dense<Plain>,
+    ) -> Dense<Self> {
+        dense::apply_reverse(rule, operands, value)
     }
 
     #[cfg(feature = "mpi")]

@@ -4,7 +4,11 @@
 mod approx;
 #[cfg(feature = "argmin")]
 pub(crate) mod argmin;
+#[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+pub(crate) mod dense;
 pub mod divert;
+#[cfg(feature = "nalgebra")]
+mod factors;
 #[cfg(feature = "nalgebra")]
 mod nalgebra;
 #[cfg(feature = "ndarray")]
@@ -15,4 +19,6 @@ mod num_complex;
 mod num_traits;
 mod tolerance;
 
+#[cfg(feature = "nalgebra")]
+pub use factors::{OtherFactors, factors};
 pub use tolerance::{Comparand, OtherComparand, Verdict};

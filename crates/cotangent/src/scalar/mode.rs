@@ -7,6 +7,8 @@ use crate::checkpoint::{self, Body, Stash, Unstash};
 #[cfg(feature = "rayon")]
 use crate::general::strands::Forks;
 use crate::general::{Formula, MOST_LANES, Results, unguarded};
+#[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+use crate::interop::dense::{self, Dense};
 use crate::rules::{self, Block, Flat};
 use crate::tangent::unrolled_array;
 
@@ -43,6 +45,9 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
 
     /// Whether a checkpoint saves anything in this mode.
     const HAS_CHECKPOINTS: bool = false;
+
+    /// Whether operations on whole matrices have rules in this mode. See Note [Matrix rules].
+    const HAS_MATRIX_RULES: bool = false;
 
     /// Who is told of equalities, kinks and the like. See Note [Watching].
     const WATCHER: Option<fn(super::watch::Event)> = None;
@@ -105,6 +110,12 @@ pub trait Mode: Copy + Send + Sync + Unpin + 'static {
     /// Applies an opaque function of flat numbers. Gives its plain output, and the numbers in that. See Note [Blocks].
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>);
 
+    /// Gives the `value` of an operation on matrices its derivatives. See Note [Matrix rules].
+    #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+    fn apply_rule<const N: usize>(_: &impl dense::Rule<N>, _: [&Dense<Self>; N], _: &Dense<Plain>) -> Dense<Self> {
+        unreachable!("this mode has no rules for matrices")
+    }
+
     /// Replaces `numbers` with those that other ranks send along `route`.
     #[cfg(feature = "mpi")]
     fn communicate(_route: crate::mpi::Route, _numbers: &mut [Num<f64, Self>]) {
@@ -120,6 +131,7 @@ impl Mode for Plain {
     const CONSTANT: Self = Plain;
     const IS_PLAIN: bool = true;
     const ORDER: usize = 0;
+    const HAS_MATRIX_RULES: bool = true;
     const RUNS_SWEEPS: bool = true;
     type Swept = Plain;
 
@@ -158,6 +170,11 @@ impl Mode for Plain {
 
     fn apply_block<B: Block>(block: B, _: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
         rules::apply_plain(block)
+    }
+
+    #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+    fn apply_rule<const N: usize>(_: &impl dense::Rule<N>, _: [&Dense<Self>; N], value: &Dense<Plain>) -> Dense<Self> {
+        value.clone()
     }
 
     #[cfg(feature = "mpi")]
@@ -235,6 +252,7 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
     type Swept = Plain;
     const TAPES: usize = M::TAPES;
     const ORDER: usize = M::ORDER + 1;
+    const HAS_MATRIX_RULES: bool = M::HAS_MATRIX_RULES;
     const WATCHER: Option<fn(super::watch::Event)> = M::WATCHER;
 
     #[inline(always)]
@@ -313,6 +331,15 @@ impl<M: Mode, const LANES: usize> Mode for Fwd<M, LANES> {
 
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
         rules::apply_forward(block, inputs)
+    }
+
+    #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+    fn apply_rule<const N: usize>(
+        rule: &impl dense::Rule<N>,
+        operands: [&Dense<Self>; N],
+        value: &Dense<Plain>,
+    ) -> Dense<Self> {
+        dense::apply_forward(rule, operands, value)
     }
 
     #[cfg(feature = "mpi")]

@@ -128,9 +128,14 @@ impl<M: Mode> Log<M> {
         Slot(self.origin + self.nodes.len() as u64)
     }
 
+    #[inline(always)]
+    fn is_foreign(&self, slot: Slot) -> bool {
+        slot.tag() != self.tag && !slot.is_none()
+    }
+
     #[inline]
     fn index_of(&self, slot: Slot) -> u32 {
-        if slot.tag() != self.tag && !slot.is_none() {
+        if self.is_foreign(slot) {
             foreign_number();
         }
         slot.index()
@@ -202,6 +207,15 @@ impl<M: Mode> Tape<M> {
 
     /// Adds a call to the tape being recorded, and gives its first output's slot. An input may be `Slot::NONE`.
     pub fn call(inputs: &[Slot], outputs: usize, pullback: impl Opaque<M>) -> Slot {
+        Self::call_on_runs(core::iter::once(inputs.iter().copied()), outputs, pullback)
+    }
+
+    /// The same, for inputs that lie in several places.
+    pub(crate) fn call_on_runs(
+        runs: impl Iterator<Item: Iterator<Item = Slot> + Clone>,
+        outputs: usize,
+        pullback: impl Opaque<M>,
+    ) -> Slot {
         #[cfg(feature = "rayon")]
         assert!(
             !(pullback.is_collective() && strands::is_in_strand::<M>()),
@@ -210,8 +224,11 @@ impl<M: Mode> Tape<M> {
         let first = with_log(|log: &mut Log<M>| {
             log.make_room(outputs);
             let (first_input, first_output) = (log.call_inputs.len(), log.nodes.len());
-            for &slot in inputs {
-                log.call_inputs.push(log.index_of(slot));
+            for run in runs {
+                if run.clone().fold(false, |has, slot| has | log.is_foreign(slot)) {
+                    foreign_number();
+                }
+                log.call_inputs.extend(run.map(Slot::index));
             }
             log.calls.push(Call {
                 inputs: first_input..log.call_inputs.len(),

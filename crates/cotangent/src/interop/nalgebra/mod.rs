@@ -3,4 +3,5 @@
 mod conversions;
 mod field;
 mod matrices;
+mod rules;
 mod scaling;

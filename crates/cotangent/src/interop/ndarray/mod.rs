@@ -2,6 +2,7 @@
 
 mod conversions;
 mod operators;
+mod product;
 mod tangent;
 mod views;
 

@@ -1,0 +1,171 @@
+//! `cholesky`, and the solves with its factor. Its other methods take one step for each entry at most, and need no rule.
+
+use nalgebra::allocator::Allocator;
+use nalgebra::constraint::{SameNumberOfRows, ShapeConstraint};
+use nalgebra::{Cholesky, DMatrix, DefaultAllocator, Dim, Matrix, OMatrix, RealField, Storage};
+
+use super::factors::{Factors, transposed};
+use super::product::PRODUCT;
+use super::solve::{Solve, negated};
+use super::{has_rule, operand, plain, put_together};
+use crate::interop::dense::{Dense, Point, Rule};
+use crate::interop::divert::{Receiver, Ruled, name};
+use crate::scalar::{Mode, Num, Plain, Real, constant};
+
+fn cholesky<F: Real + RealField, M: Mode, D: Dim>(
+    matrix: &Matrix<Num<F, M>, D, D, impl Storage<Num<F, M>, D, D>>,
+) -> Option<Cholesky<Num<F, M>, D>>
+where
+    DefaultAllocator: Allocator<D, D>,
+{
+    if !has_rule::<M>(matrix.shape()) {
+        return Cholesky::new(matrix.clone_owned());
+    }
+    let (values, operand) = operand(matrix);
+    let value = plain(values.cholesky()?.unpack());
+    let mut factor = put_together(&M::apply_rule(&Factorise(solver(&value)), [&operand], &value));
+    // `l_dirty` shows the upper triangle as it was.
+    for column in 1..matrix.ncols() {
+        factor.view_range_mut(..column, column).copy_from(&matrix.view_range(..column, column));
+    }
+    Some(Cholesky::pack_dirty(factor))
+}
+
+impl<F: Real + RealField, M: Mode, D: Dim, S: Storage<Num<F, M>, D, D>, R> Ruled<R, name::cholesky>
+where
+    R: Receiver<name::cholesky, Target = Matrix<Num<F, M>, D, D, S>>,
+{
+    pub fn cholesky(&self) -> Option<Cholesky<Num<F, M>, D>>
+    where
+        DefaultAllocator: Allocator<D, D>,
+    {
+        cholesky(self.__target())
+    }
+}
+
+macro_rules! receivers {
+    ($($name:ident)*) => {$(
+        impl<F: Real + RealField, M: Mode, D: Dim> Receiver<name::$name> for Cholesky<Num<F, M>, D>
+        where
+            DefaultAllocator: Allocator<D, D>,
+        {
+            type Target = Self;
+
+            fn target(&self) -> &Self {
+                self
+            }
+        }
+    )*};
+}
+receivers!(solve inverse);
+
+impl<F: Real + RealField, M: Mode, D: Dim, R: Receiver<name::solve, Target = Cholesky<Num<F, M>, D>>>
+    Ruled<R, name::solve>
+where
+    DefaultAllocator: Allocator<D, D>,
+{
+    pub fn solve<R2: Dim, C2: Dim, S>(&self, b: &Matrix<Num<F, M>, R2, C2, S>) -> OMatrix<Num<F, M>, R2, C2>
+    where
+        S: Storage<Num<F, M>, R2, C2>,
+        DefaultAllocator: Allocator<R2, C2>,
+        ShapeConstraint: SameNumberOfRows<R2, D>,
+    {
+        let factor = self.__target().l_dirty();
+        if !has_rule::<M>(factor.shape()) || b.is_empty() || b.nrows() != factor.nrows() {
+            return self.__target().solve(b);
+        }
+        put_together::<F, M, R2, C2>(&solved(operand(factor), operand(b)))
+    }
+}
+
+impl<F: Real + RealField, M: Mode, D: Dim, R: Receiver<name::inverse, Target = Cholesky<Num<F, M>, D>>>
+    Ruled<R, name::inverse>
+where
+    DefaultAllocator: Allocator<D, D>,
+{
+    pub fn inverse(&self) -> OMatrix<Num<F, M>, D, D> {
+        let factor = self.__target().l_dirty();
+        if !has_rule::<M>(factor.shape()) {
+            return self.__target().inverse();
+        }
+        put_together(&solved(operand(factor), operand(&DMatrix::identity(factor.nrows(), factor.nrows()))))
+    }
+}
+
+fn solved<F: Real + RealField, M: Mode>(
+    (plain_factor, factor): (DMatrix<F>, Dense<M>),
+    (mut values, b): (DMatrix<F>, Dense<M>),
+) -> Dense<M> {
+    Cholesky::pack_dirty(plain_factor).solve_mut(&mut values);
+    let factor = factor.map(|row, column, entry| if row < column { constant(0.0) } else { entry });
+    M::apply_rule(&SolveTwice(solver(&factor)), [&factor, &b], &plain(values))
+}
+
+fn solver<M: Mode>(factor: &Dense<M>) -> Solve {
+    Solve::new(Factors::Lower(factor.with_parts(factor.parts.iter().map(|_| Plain))))
+}
+
+fn transpose<M: Mode>(matrix: &Dense<M>) -> Dense<M> {
+    let Dense { shape: shape @ (rows, columns), ref values, ref parts } = *matrix;
+    Dense::new((columns, rows), transposed(values, shape), transposed(parts, shape))
+}
+
+/// The lower triangle with half the diagonal: the `X` of that form for which `X + Xᵀ` is a symmetric `matrix`.
+fn lower_half<M: Mode>(matrix: Dense<M>) -> Dense<M> {
+    matrix.map(|row, column, entry| match row.cmp(&column) {
+        core::cmp::Ordering::Less => constant(0.0),
+        core::cmp::Ordering::Equal => entry * constant::<f64, M>(0.5),
+        core::cmp::Ordering::Greater => entry,
+    })
+}
+
+fn plus_transpose<M: Mode>(matrix: Dense<M>) -> Dense<M> {
+    transpose(&matrix).plus(&matrix)
+}
+
+/// The `L` with `L Lᵀ = A`, as a function of the lower triangle of `A`.
+#[derive(Clone)]
+struct Factorise(Solve);
+
+impl Rule<1> for Factorise {
+    fn push_forward<M: Mode>(&self, at: &Point<M, 1>, _: usize, tangent: &Dense<M>) -> Dense<M> {
+        let (factor, symmetric) = (&at.result, plus_transpose(lower_half(tangent.clone())));
+        PRODUCT.of(factor, &lower_half(self.0.of(factor, &transpose(&self.0.of(factor, &symmetric)))))
+    }
+
+    fn pull_back<M: Mode>(&self, at: &Point<M, 1>, cotangent: &Dense<M>, _: [bool; 1]) -> [Option<Dense<M>>; 1] {
+        let (factor, solve) = (&at.result, self.0.transposed());
+        let inner = lower_half(PRODUCT.transposing([true, false]).of(factor, cotangent));
+        [Some(lower_half(plus_transpose(solve.of(factor, &transpose(&solve.of(factor, &inner))))))]
+    }
+}
+
+/// The `X` with `L Lᵀ X = B`.
+#[derive(Clone)]
+struct SolveTwice(Solve);
+
+impl Rule<2> for SolveTwice {
+    fn push_forward<M: Mode>(&self, at: &Point<M, 2>, operand: usize, tangent: &Dense<M>) -> Dense<M> {
+        let (factor, transposing) = (&at.operands[0], PRODUCT.transposing([true, false]));
+        let halfway = if operand == 0 {
+            let moved = self.0.of(factor, &PRODUCT.of(tangent, &transposing.of(factor, &at.result)));
+            negated(moved.plus(&transposing.of(tangent, &at.result)))
+        } else {
+            self.0.of(factor, tangent)
+        };
+        self.0.transposed().of(factor, &halfway)
+    }
+
+    fn pull_back<M: Mode>(&self, at: &Point<M, 2>, cotangent: &Dense<M>, wanted: [bool; 2]) -> [Option<Dense<M>>; 2] {
+        let (factor, outer) = (&at.operands[0], PRODUCT.transposing([false, true]));
+        let halfway = self.0.of(factor, cotangent);
+        let by_b = self.0.transposed().of(factor, &halfway);
+        let by_factor = wanted[0].then(|| {
+            let opposite = negated(at.result.clone());
+            outer
+                .of(&by_b, &PRODUCT.transposing([true, false]).of(factor, &opposite))
+                .plus(&outer.of(&opposite, &halfway))
+        });
+        [by_factor, Some(by_b)]
+    }
+}

@@ -1,0 +1,78 @@
+//! Rules for products and decompositions. See Note [Matrix rules].
+
+mod cholesky;
+mod determinant;
+mod factors;
+mod lu;
+mod product;
+mod solve;
+
+use alloc::vec::Vec;
+
+use nalgebra::allocator::Allocator;
+use nalgebra::{DMatrix, DefaultAllocator, Dim, Matrix, OMatrix, RawStorage, RealField};
+
+use crate::interop::dense::Dense;
+use crate::interop::divert::{Receiver, name};
+use crate::scalar::{Mode, Num, Plain, Real};
+
+/// Up to this order a decomposition is faster number by number. Its value is the same either way.
+const SMALL_ORDER: usize = 6;
+
+fn has_rule<M: Mode>((rows, columns): (usize, usize)) -> bool {
+    M::HAS_MATRIX_RULES && rows == columns && rows > SMALL_ORDER
+}
+
+macro_rules! receivers {
+    ($($name:ident[$($dimensions:tt)*]($R:ty, $C:ty);)*) => {$(
+        impl<F: Real + RealField, M: Mode, $($dimensions)*, S: nalgebra::Storage<Num<F, M>, $R, $C>> Receiver<name::$name>
+            for Matrix<Num<F, M>, $R, $C, S>
+        {
+            type Target = Self;
+
+            #[inline(always)]
+            fn target(&self) -> &Self {
+                self
+            }
+        }
+    )*};
+}
+receivers! {
+    cholesky[D: Dim](D, D);
+    determinant[D: Dim](D, D);
+    lu[D: Dim](D, D);
+    try_inverse[D: Dim](D, D);
+    tr_mul[R: Dim, C: Dim](R, C);
+}
+
+/// The values and the derivative parts of the entries, column by column.
+fn taken_apart<F: Real, M: Mode, R: Dim, C: Dim>(
+    matrix: &Matrix<Num<F, M>, R, C, impl RawStorage<Num<F, M>, R, C>>,
+) -> (Vec<F>, Vec<M>) {
+    let (mut values, mut parts) = (Vec::with_capacity(matrix.len()), Vec::with_capacity(matrix.len()));
+    for column in 0..matrix.ncols() {
+        let numbers = (0..matrix.nrows()).map(|row| &matrix[(row, column)]);
+        values.extend(numbers.clone().map(|number| number.value));
+        parts.extend(numbers.map(|number| number.derivative));
+    }
+    (values, parts)
+}
+
+/// A matrix as the plain code has it, and as a rule takes it.
+fn operand<F: Real + RealField, M: Mode, R: Dim, C: Dim>(
+    matrix: &Matrix<Num<F, M>, R, C, impl RawStorage<Num<F, M>, R, C>>,
+) -> (DMatrix<F>, Dense<M>) {
+    let (values, parts) = taken_apart(matrix);
+    (DMatrix::from_column_slice(matrix.nrows(), matrix.ncols(), &values), Dense::new(matrix.shape(), values, parts))
+}
+
+fn plain<F: Real + RealField>(value: DMatrix<F>) -> Dense<Plain> {
+    Dense::plain(value.shape(), value.data.into())
+}
+
+fn put_together<F: Real, M: Mode, R: Dim, C: Dim>(dense: &Dense<M>) -> OMatrix<Num<F, M>, R, C>
+where
+    DefaultAllocator: Allocator<R, C>,
+{
+    Matrix::from_iterator_generic(R::from_usize(dense.shape.0), C::from_usize(dense.shape.1), dense.numbers())
+}
