@@ -4,7 +4,7 @@
 //! release. Depend on `cotangent` instead.
 #![doc(hidden)]
 
-pub mod analysis;
+mod analysis;
 mod audit;
 mod autodiff;
 pub mod calls;
@@ -14,9 +14,9 @@ pub mod ir;
 pub mod lanes;
 mod link;
 pub mod lower;
-pub mod optimise;
+mod optimise;
 pub mod pipeline;
-pub mod reverse;
+mod reverse;
 mod rules;
 pub mod simplify;
 mod syntax;

@@ -61,7 +61,7 @@ impl Flow<'_> {
         let ty = |value| self.function.values.ty(value);
         match *op {
             Op::Stop => {}
-            Op::Method(name) if methods::is_flat(name) => {}
+            Op::Method(name) if methods::has_no_slope(name) => {}
             Op::Load => {
                 if ty(results[0]).is_float() {
                     self.edges.push((self.aliases.class(operands[0]).index(), results[0].index()));

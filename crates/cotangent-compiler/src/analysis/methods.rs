@@ -77,7 +77,7 @@ pub fn is_search(name: &str) -> bool {
     SEARCHES.contains(&name)
 }
 
-pub fn is_flat(name: &str) -> bool {
+pub fn has_no_slope(name: &str) -> bool {
     FLAT.contains(&name) || is_search(name)
 }
 

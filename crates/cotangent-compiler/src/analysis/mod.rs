@@ -9,7 +9,7 @@ mod pointers;
 mod sums;
 
 pub use activity::Activity;
-pub use aliases::{Aliases, Class, Touch};
+pub use aliases::{Aliases, Class};
 pub use effects::{Effect, effect, is_cheap, is_fast_function, uses_tape};
 pub use outline::{Outline, Place};
 pub use pointers::{Pointers, Visit, has_call, visits};

@@ -39,7 +39,7 @@ pub(crate) fn constants(types: &Types, functions: &BTreeSet<FunctionId>, used: &
         Some(quote!(#(#lints)* const #name: ::core::primitive::bool = #probes #(&& #literals)*;))
     });
     let shared = probes::of_types(types, used);
-    respanned(quote!(const COTANGENT_AUDIT_TYPES: ::core::primitive::bool = #shared; #(#constants)*))
+    at_call_site(quote!(const COTANGENT_AUDIT_TYPES: ::core::primitive::bool = #shared; #(#constants)*))
 }
 
 /// A constant expression: whether each slot comes to have the type of its code, once `closure` is checked.
@@ -58,10 +58,10 @@ fn slot(position: usize) -> Ident {
     format_ident!("cotangent_slot_{position}")
 }
 
-fn respanned(tokens: TokenStream) -> TokenStream {
+fn at_call_site(tokens: TokenStream) -> TokenStream {
     let respan = |mut token: TokenTree| {
         if let TokenTree::Group(group) = &token {
-            token = proc_macro2::Group::new(group.delimiter(), respanned(group.stream())).into();
+            token = proc_macro2::Group::new(group.delimiter(), at_call_site(group.stream())).into();
         }
         token.set_span(Span::call_site());
         token

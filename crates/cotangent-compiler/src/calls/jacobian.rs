@@ -1,9 +1,9 @@
 //! `jacobian!`, and the passes that all Jacobians are made of. See Note [Passes] in the run-time crate.
 
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::TokenStream;
+use quote::quote;
 
-use super::invocation::{Input, Invocation, hidden};
+use super::invocation::Invocation;
 use super::model::{Call, Kind};
 use crate::syntax::{generated, located, private};
 
@@ -19,52 +19,6 @@ pub fn dense(call: &Call) -> TokenStream {
 }
 
 impl Invocation<'_> {
-    /// Evaluates the arguments, then `passes`, which may use `__columns`, and then `result` from its `__both`.
-    pub(super) fn with_passes(&self, passes: TokenStream, result: TokenStream) -> TokenStream {
-        let private = private();
-        let primals = self.inputs.iter().filter(|input| input.is_active).map(Input::primal);
-        let written: Vec<_> = (0..self.inputs.len()).map(|index| format_ident!("__written{index}")).collect();
-        let take_written = self.inputs.iter().zip(&written).map(|(Input { passed, parts, .. }, written)| {
-            let parts = self.outer().map_or(quote!(__no_parts), |_| quote!(#parts));
-            quote!(#passed.take_written(#written, &mut #parts);)
-        });
-        let no_parts =
-            self.outer().is_none().then(|| quote!(let mut __no_parts = #private::Parts::<#private::Plain>::CONSTANT;));
-        self.with_inputs(quote! {
-            use #private::matrix::probes::*;
-            let __columns = #private::matrix::Columns::of(|__counting| { #(__counting.argument(#primals);)* });
-            let (__outcome, (__form, #(#written,)*)) = #passes;
-            #no_parts
-            #(#take_written)*
-            __form.outcome(__outcome.map(|__both| #result))
-        })
-    }
-
-    /// Hides each argument behind what stands for it in one pass.
-    pub(super) fn stand_ins(&self) -> TokenStream {
-        let stand_in = |Input { passed, span, .. }: &Input| {
-            let for_pass = Ident::new("for_pass", *span);
-            quote!(let mut #passed = #passed.#for_pass();)
-        };
-        self.inputs.iter().map(stand_in).collect()
-    }
-
-    /// One pass in `mode`. `outcome` binds `__form` and `__outcome`, from `__ready` and `__output`.
-    pub(super) fn pass(&self, mode: &TokenStream, lifter: TokenStream, outcome: TokenStream) -> TokenStream {
-        let (hold, run) = (self.hold(mode, &hidden("lifter")), self.run(mode));
-        let (passed, held): (Vec<_>, Vec<_>) = self.inputs.iter().map(|input| (&input.passed, &input.held)).unzip();
-        let stand_ins = self.stand_ins();
-        quote! {{
-            let mut __lifter = #lifter;
-            #hold
-            let __ready = __lifter.record();
-            #stand_ins
-            #run
-            #outcome
-            (__outcome, (__form, #(#passed.written(#held),)*))
-        }}
-    }
-
     /// A pass whose rows are the floats of the result. `read` gives the plain value of `__output`.
     pub(super) fn pass_of_rows(&self, mode: &TokenStream, lifter: TokenStream, read: TokenStream) -> TokenStream {
         let (private, error) = (private(), self.returned(mode, quote!(__error)));

@@ -8,6 +8,7 @@ mod jacobian;
 mod model;
 mod nested;
 mod params;
+mod passes;
 mod problem;
 mod reverse;
 mod second_order;

@@ -14,10 +14,9 @@ impl Invocation<'_> {
     ///
     /// It gives the function's value or error, its `Form`, and what was written to the arguments unless no twin ran.
     pub(super) fn products(&self, lanes: &TokenStream) -> TokenStream {
-        let private = private();
-        let (passed, held): (Vec<_>, Vec<_>) = self.inputs.iter().map(|input| (&input.passed, &input.held)).unzip();
+        let (private, written) = (private(), self.written());
         let taped = self.taped_products(lanes, self.stand_ins(), &quote!(__value));
-        let taped = quote!(#taped (__result, (__form, ::core::option::Option::Some((#(#passed.written(#held),)*)))));
+        let taped = quote!(#taped (__result, (__form, ::core::option::Option::Some((#written)))));
         let direct = quote! {
             (::core::result::Result::Ok(__value), (#private::Form::default(), ::core::option::Option::None))
         };
@@ -28,13 +27,12 @@ impl Invocation<'_> {
     /// Evaluates the arguments, then `passes`, which runs [`Self::products`] and may use `__columns` and the `Curvature`
     /// `__pass`, and then `result` from its `__both`.
     pub(super) fn with_products(&self, lanes: &TokenStream, passes: TokenStream, result: TokenStream) -> TokenStream {
-        let private = private();
-        let primals: Vec<_> = self.inputs.iter().filter(|input| input.is_active).map(Input::primal).collect();
+        let (private, columns) = (private(), self.columns());
+        let primals = self.inputs.iter().filter(|input| input.is_active).map(Input::primal);
         let passed = self.inputs.iter().map(|input| &input.passed);
         let written: Vec<_> = (0..self.inputs.len()).map(|index| hidden(&format!("written{index}"))).collect();
         self.with_inputs(quote! {
-            use #private::matrix::probes::*;
-            let __columns = #private::matrix::Columns::of(|__counting| { #(__counting.argument(#primals);)* });
+            #columns
             let __pass = &mut #private::Curvature::<{ #lanes }>::start();
             #(__pass.add_input(#primals);)*
             let (__outcome, (__form, __written)) = #passes;

@@ -119,6 +119,10 @@ impl Module {
 }
 
 impl Signature {
+    pub fn parameter_types(&self) -> Vec<Type> {
+        self.parameters.iter().map(|&(ty, _)| ty).collect()
+    }
+
     /// The signature of the [reverse sweep](Sweep::Reverse).
     pub fn reversed(&self) -> Self {
         let borrowed = self.parameters.iter().copied().filter(|&(_, access)| access == Access::Borrowed);

@@ -21,7 +21,7 @@ pub fn sweeps(module: &Module, index: usize, interface: &Interface) -> Result<St
     let results = [result].into_iter().chain(finals).map(|layout| (layout, true));
     let outputs = in_record(results.chain(passed().map(|layout| (layout, layout.can_write()))));
 
-    let types: Vec<Type> = signature.parameters.iter().map(|&(ty, _)| ty).collect();
+    let types = signature.parameter_types();
     let (arguments, results) = (Scalars::new("argument", &types), Scalars::new("result", &signature.results));
     let [forward, reverse] =
         [Sweep::Forward, Sweep::Reverse].map(|sweep| Function::new(module, index, signature, sweep));

@@ -1,10 +1,11 @@
 //! The entry of a compiled function: it unpacks the record of its arguments, runs a sweep, and packs what that gives.
 
 use super::crossing::crossing;
+use super::record::{Cell, Record};
 use super::shapes::Shape;
 use super::writing::Writes;
-use crate::emit::{from_cell, sweep_name, tuple};
-use crate::ir::{Access, Bank, Module, Sweep, Type};
+use crate::emit::{sweep_name, tuple};
+use crate::ir::{Access, Module, Sweep, Type};
 
 /// The impl of `Entry` for `handle`, unless the shapes do not account for the function's signature.
 ///
@@ -20,7 +21,7 @@ pub fn entry(
 ) -> Option<String> {
     let function = &module.functions[index];
     let signature = function.signature();
-    let types: Vec<Type> = signature.parameters.iter().map(|&(ty, _)| ty).collect();
+    let types = signature.parameter_types();
     let fits =
         |shapes: &[Shape], types: &[Type]| shapes.iter().flat_map(Shape::banks).eq(types.iter().map(|ty| ty.bank()));
     let (results, further) = signature.results.split_at_checked(result.banks().len())?;
@@ -52,7 +53,7 @@ pub fn entry(
 
     let (inputs, outputs) = (Record::new("input", &types), Record::new("output", results));
     copied_back.iter().map(|&at| &types[at]).eq(further).then_some(())?;
-    let finals = copied_back.iter().map(|&at| Cell { name: format!("final{at}"), ..inputs.cells[at] });
+    let finals = copied_back.iter().map(|&at| inputs.cells[at].renamed(format!("final{at}")));
     let finals: Vec<Cell> = finals.collect();
     let borrowed = |at: usize| signature.parameters[at].1 == Access::Borrowed;
     let passed =
@@ -113,56 +114,9 @@ pub fn entry(
         store_finals = finals.iter().map(Cell::store).collect::<String>(),
         seeds = outputs.floats().chain(&finals).map(|cell| format!("{},", cell.name)).collect::<String>(),
         cotangents = tuple(inputs.floats().map(|cell| cell.name.clone())),
-        add_cotangents = inputs.floats().map(|cell| cell.access("add", &cell.name) + ";").collect::<String>(),
+        add_cotangents = inputs.floats().map(Cell::add).collect::<String>(),
         load_inputs = inputs.cells.iter().map(Cell::load).collect::<String>(),
         results = tuple(outputs.cells.iter().chain(&finals).map(|cell| cell.name.clone())),
         store_outputs = outputs.cells.iter().map(Cell::store).collect::<String>(),
     ))
-}
-
-/// Scalars laid out in order, each in its bank.
-pub(super) struct Record {
-    pub cells: Vec<Cell>,
-    pub counts: [usize; 3],
-}
-
-pub(super) struct Cell {
-    pub name: String,
-    ty: Type,
-    position: usize,
-}
-
-impl Record {
-    pub(super) fn new(stem: &str, types: &[Type]) -> Self {
-        let mut counts = [0; 3];
-        let cell = |(at, &ty): (usize, &Type)| {
-            let count = &mut counts[ty.bank().index()];
-            *count += 1;
-            Cell { name: format!("{stem}{at}"), ty, position: *count - 1 }
-        };
-        Self { cells: types.iter().enumerate().map(cell).collect(), counts }
-    }
-
-    pub(super) fn floats(&self) -> impl Iterator<Item = &Cell> {
-        self.cells.iter().filter(|cell| cell.ty.is_float())
-    }
-}
-
-impl Cell {
-    pub(super) fn access(&self, method: &str, operand: &str) -> String {
-        format!("{}s.{method}({}, {operand})", self.ty.bank().name(), self.position)
-    }
-
-    pub(super) fn take(&self) -> String {
-        format!("let {} = {};", self.name, self.access("take", ""))
-    }
-
-    pub(super) fn load(&self) -> String {
-        format!("let {} = {};", self.name, from_cell(&self.access("load", ""), self.ty))
-    }
-
-    pub(super) fn store(&self) -> String {
-        let cast = if self.ty.bank() == Bank::Word { " as u64" } else { "" };
-        self.access("store", &format!("{}{cast}", self.name)) + ";"
-    }
 }

@@ -19,6 +19,7 @@ mod handles;
 mod join;
 mod parallel;
 mod plain_types;
+mod record;
 mod references;
 mod rules;
 mod shapes;

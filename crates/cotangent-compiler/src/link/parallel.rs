@@ -1,6 +1,6 @@
 //! Writes the sweeps of a parallel loop, which hand those of one piece to the run-time crate.
 
-use super::entry::{Cell, Record};
+use super::record::{Cell, Record};
 use super::references::{in_record, stored};
 use crate::emit::{Head, body_name, sweep_name, tuple};
 use crate::ir::{Access, Bank, Module, Root, Space, Sweep, Type};
@@ -9,7 +9,7 @@ use crate::lower::Interface;
 /// They are called as the piece's own sweeps would be.
 pub fn sweeps(module: &Module, index: usize, interface: &Interface) -> String {
     let signature = module.functions[index].signature();
-    let types: Vec<Type> = signature.parameters.iter().map(|&(ty, _)| ty).collect();
+    let types = signature.parameter_types();
     let inputs = Record::new("input", &types);
     let parameters = signature.parameters.iter().enumerate().map(|(at, &(ty, access))| match ty {
         Type::Pointer(bank, root) => {
@@ -66,7 +66,7 @@ pub fn sweeps(module: &Module, index: usize, interface: &Interface) -> String {
         piece_reverse = body_name(module, index, Sweep::Reverse),
         forward_arguments = passed(&forward),
         reverse_arguments = passed(&reverse),
-        add_cotangents = inputs.floats().map(|cell| cell.access("add", &cell.name) + ";").collect::<String>(),
+        add_cotangents = inputs.floats().map(Cell::add).collect::<String>(),
     );
     format!(
         "
