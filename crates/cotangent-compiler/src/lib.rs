@@ -3,6 +3,7 @@
 //! It has no stable interface: what is public here serves cotangent's own macros and tests, and can change in any
 //! release. Depend on `cotangent` instead.
 #![doc(hidden)]
+#![allow(rustdoc::broken_intra_doc_links, reason = "the title of a note stands in brackets")]
 
 mod analysis;
 mod audit;

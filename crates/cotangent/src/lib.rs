@@ -69,11 +69,18 @@
 //! | `rayon` | Derivatives of its parallel iterators, which run in parallel too. |
 //! | `mpi` | The module `mpi`: derivatives of programs that run on several ranks. |
 #![no_std]
+#![cfg_attr(doc, warn(missing_docs))]
 
 extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+// Rustdoc sees this as private, so that its lints hold the interface and not all the machinery behind it.
+#[cfg(doc)]
+mod __private;
+#[cfg(not(doc))]
+#[doc(hidden)]
+pub mod __private;
 mod autodiff;
 #[cfg(feature = "std")]
 mod check;
@@ -112,54 +119,6 @@ pub use {
     check::{CheckReport, Hazard},
     scalar::watch::HazardKind,
 };
-
-/// What generated code needs. It can change in any release.
-#[doc(hidden)]
-pub mod __private {
-    pub use crate::autodiff::steps as autodiff;
-    #[cfg(feature = "std")]
-    pub use crate::check::steps as check;
-    pub use crate::compiled::*;
-    pub use crate::general::*;
-    #[cfg(feature = "argmin")]
-    pub use crate::interop::argmin::steps as argmin;
-    pub use crate::interop::*;
-    pub use crate::matrix::steps as matrix;
-    pub use crate::params::*;
-    pub use crate::scalar::*;
-    pub use crate::tangent::*;
-    pub use crate::threads::Source;
-    pub use crate::{
-        __ask_signatures as ask_signatures, __delegated as delegated, __lifted as lifted,
-        __plain_argument as plain_argument, __plain_body as plain_body, __tangent_operators as tangent_operators,
-        __twin_algebra as twin_algebra, __twin_argument as twin_argument, __unannotated as unannotated,
-        __within_tolerance as within_tolerance,
-    };
-    pub use alloc::boxed::Box;
-    pub use cotangent_macros::{differentiable_items, link, resolve_traits};
-
-    /// See Note [Naming the run-time crate] in the compiler.
-    pub mod alias {
-        pub use crate::__private as __cotangent;
-    }
-
-    #[cfg(feature = "mpi")]
-    pub mod mpi {
-        pub use crate::mpi::twins::*;
-    }
-
-    pub mod checkpoint {
-        pub use crate::checkpoint::*;
-    }
-
-    pub mod roots {
-        pub use crate::roots::*;
-    }
-
-    pub mod rules {
-        pub use crate::rules::*;
-    }
-}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/derivatives.md")]
