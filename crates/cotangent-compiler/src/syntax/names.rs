@@ -118,6 +118,9 @@ pub const CONSUMING_METHODS: Words = Words(
      into_par_iter with_min_len with_max_len zip_eq flat_map_iter reduce_with",
 );
 
+/// Those of them that only borrow a matrix of `nalgebra`.
+pub const MATRIX_NAMESAKES: Words = Words("map fold transpose");
+
 /// Methods of std that change their receiver, or may.
 pub const WRITING_METHODS: Words = Words(
     "push pop insert remove swap_remove clear truncate resize resize_with reserve extend extend_from_slice append drain
@@ -145,7 +148,7 @@ pub const OPEN_OWNERS: Words =
 pub const CONCRETE_ALIASES: Words = Words("Complex32 Complex64");
 
 /// Macros whose arguments are the items of what they make.
-pub const LISTING_MACROS: Words = Words("vec array");
+pub const LISTING_MACROS: Words = Words("vec array vector dvector matrix dmatrix point");
 
 /// Macros that borrow their arguments, and join them.
 pub const JOINING_MACROS: Words = Words("stack concatenate");

@@ -10,7 +10,7 @@ use super::Rewriter;
 use super::arrays::reads_array;
 use super::blocks::is_open_call;
 use super::constants::{Quiet, Root, base, parent, takes_twin, variable};
-use super::diversions::{self, Diversion};
+use super::diversions::Diversion;
 use super::matrices::{is_lu, is_lu_method};
 use super::paths::{Named, turbofish};
 use super::scope::Binding;
@@ -18,7 +18,8 @@ use super::setters;
 use super::types::last_name;
 use crate::syntax::names::{
     ACCESSORS, CONSUMING_METHODS, FLOAT_METHODS, FLOAT_ONLY_METHODS, FROM_FLOATS, GENERIC_FUNCTIONS, GENERIC_OWNERS,
-    NUMERIC_TRAITS, OPEN_OWNERS, OPEN_RESULTS, STD_TRAITS, STORING_METHODS, TO_BITS, is_capitalised, is_std_method,
+    MATRIX_NAMESAKES, NUMERIC_TRAITS, OPEN_OWNERS, OPEN_RESULTS, STD_TRAITS, STORING_METHODS, TO_BITS, is_capitalised,
+    is_std_method,
 };
 use crate::syntax::{private, private_at};
 
@@ -62,7 +63,7 @@ impl Rewriter {
         };
         *call.func = Expr::Verbatim(function);
         let name = last_name(&callee.path);
-        let twin = diversions::function(&full, call).unwrap_or_else(|| Expr::Call(call.clone()));
+        let twin = Expr::Call(call.clone());
         let is_open = OPEN_RESULTS.has(name) || owner.is_some_and(|owner| OPEN_OWNERS.has(owner));
         if is_generic || is_capitalised(name) || is_open { twin } else { self.lifted(twin) }
     }
@@ -74,7 +75,6 @@ impl Rewriter {
 
     /// An argument whose callee gets it in one form, annotated or not.
     pub(super) fn argument(&mut self, argument: &mut Expr, may_expect_plain: bool) {
-        diversions::call_in_closure(argument);
         match argument {
             Expr::Closure(closure) => self.closure(closure, Binding::Part),
             _ if may_expect_plain => self.preferably_plain(argument),
@@ -255,6 +255,10 @@ impl Rewriter {
             _ if is_in_place => self.written(receiver),
             _ if self.outer_level(receiver).is_some() && CONSUMING_METHODS.has(&call.method) => self.value(receiver),
             _ if TO_BITS.has(&call.method) => self.plain_or_twin(receiver),
+            Some(_) if cfg!(feature = "nalgebra") && MATRIX_NAMESAKES.has(&call.method) => {
+                self.written(receiver);
+                *receiver = self.lifted(quote!((#receiver).__receiver()));
+            }
             Some(_) if is_float || CONSUMING_METHODS.has(&call.method) => self.value(receiver),
             Some(Root::Captured | Root::NoDerivative) if reads_array => self.array_receiver(receiver, &call.method),
             Some(Root::Captured) if !takes_twin => self.written(receiver),

@@ -2,12 +2,13 @@
 //!
 //! A name is listed only under its crate's feature, so that other users' twins have no probe for it.
 
-use quote::{format_ident, quote, quote_spanned};
-use syn::{Expr, ExprCall, ExprMethodCall, Path};
+use proc_macro2::TokenStream;
+use quote::quote_spanned;
+use syn::{Expr, ExprMethodCall, Path};
 
 use super::constants::unparenthesised;
 use super::types::last_name;
-use crate::syntax::names::Words;
+use crate::syntax::names::{GENERIC_OWNERS, Words};
 use crate::syntax::{generated, private_at};
 
 const COMPLEX_TYPES: Words = Words("Complex Complex32 Complex64 ComplexFloat");
@@ -18,16 +19,23 @@ const COMPLEX_POWERS: Words = Words("powf powc");
 const METHODS: &[(bool, Words, usize)] = &[
     (cfg!(feature = "nalgebra"), Words("cholesky determinant inverse try_inverse"), 0),
     (cfg!(feature = "nalgebra"), Words("solve tr_mul"), 1),
+    (cfg!(feature = "nalgebra"), Words("exp ln polar scaled_axis singular_values singular_values_unordered"), 0),
+    (cfg!(feature = "nalgebra"), Words("symmetric_eigen symmetric_eigenvalues"), 0),
+    (cfg!(feature = "nalgebra"), Words("powf pseudo_inverse"), 1),
+    (cfg!(feature = "nalgebra"), Words("lerp_slerp slerp svd svd_unordered try_symmetric_eigen"), 2),
+    (cfg!(feature = "nalgebra"), Words("try_slerp"), 3),
+    (cfg!(feature = "nalgebra"), Words("try_svd"), 4),
     (cfg!(feature = "ndarray"), Words("dot"), 1),
     (cfg!(feature = "num-complex"), COMPLEX_INVERSES, 0),
     (cfg!(feature = "num-complex"), COMPLEX_POWERS, 1),
 ];
 
-/// Types, with their associated functions.
-const FUNCTIONS: &[(bool, Words, Words)] = &[
-    (cfg!(feature = "nalgebra"), Words("Rotation3 UnitQuaternion"), Words("new from_scaled_axis")),
-    (cfg!(feature = "num-complex"), COMPLEX_TYPES, COMPLEX_INVERSES),
-    (cfg!(feature = "num-complex"), COMPLEX_TYPES, COMPLEX_POWERS),
+/// Associated functions, with the types that they must be of. Where any will do, the probe checks the function itself.
+const FUNCTIONS: &[(bool, Option<Words>, Words)] = &[
+    (cfg!(feature = "nalgebra"), None, Words("new try_new from_axis_angle from_matrix from_scaled_axis")),
+    (cfg!(feature = "nalgebra"), None, Words("new_rotation rotation rotation_between scaled_rotation_between")),
+    (cfg!(feature = "num-complex"), Some(COMPLEX_TYPES), COMPLEX_INVERSES),
+    (cfg!(feature = "num-complex"), Some(COMPLEX_TYPES), COMPLEX_POWERS),
 ];
 
 /// How a listed method gets its receiver.
@@ -89,25 +97,17 @@ fn is_place(expr: &Expr) -> bool {
     }
 }
 
-/// A rewritten call of the function at `path`, with its probe if it is listed.
-pub fn function(path: &Path, call: &ExprCall) -> Option<Expr> {
-    let (owner, name) = (&path.segments.iter().nth_back(1)?.ident, last_name(path));
-    let is_listed = FUNCTIONS.iter().any(|&(is_on, owners, names)| is_on && owners.has(owner) && names.has(name));
-    (is_listed && (1..=3).contains(&call.args.len())).then(|| {
-        let ExprCall { func, args, .. } = call;
-        let (private, deferred) = (private_at(generated(name.span())), format_ident!("call{}", args.len()));
-        Expr::Verbatim(quote!(#private::divert::#deferred(#private::divert::name::#name, #func, #args).__called()))
-    })
-}
-
-/// Turns an argument such as `Complex::sqrt` into a closure, whose call can have a probe.
-pub fn call_in_closure(argument: &mut Expr) {
-    let Expr::Path(function) = &*argument else { return };
-    let Some(owner) = function.path.segments.iter().nth_back(1) else { return };
-    if cfg!(feature = "num-complex")
-        && COMPLEX_TYPES.has(&owner.ident)
-        && COMPLEX_INVERSES.has(last_name(&function.path))
-    {
-        *argument = syn::parse_quote!(|__operand| #function(__operand));
+/// `twin`, which is that of the associated function at `path`, with its probe if it is listed.
+pub fn function(path: &Path, twin: TokenStream) -> TokenStream {
+    let (Some(owner), name) = (path.segments.iter().nth_back(1), last_name(path)) else { return twin };
+    let is_owner = |owners: Option<Words>| match owners {
+        Some(owners) => owners.has(&owner.ident),
+        None => !GENERIC_OWNERS.has(&owner.ident),
+    };
+    if !FUNCTIONS.iter().any(|&(is_on, owners, names)| is_on && names.has(name) && is_owner(owners)) {
+        return twin;
     }
+    let span = generated(name.span());
+    let private = private_at(span);
+    quote_spanned!(span=> #private::divert::callee(#twin, #private::divert::name::#name).__exchanged(#twin))
 }

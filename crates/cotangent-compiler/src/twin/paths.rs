@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{ExprPath, Path, PathArguments, Type};
 
-use super::Rewriter;
 use super::types::{last_name, prefix};
+use super::{Rewriter, diversions};
 use crate::syntax::names::{
     CONCRETE_ALIASES, FLOAT_METHODS, FLOATLESS_TYPES, FLOATS, FROM_BITS, PRELUDE_VALUES, STD_TRAITS, is_capitalised,
 };
@@ -100,7 +100,7 @@ impl Rewriter {
             }
             Named::Member(_) => {
                 let shaped = self.shaped(path, quote!());
-                quote!((#shaped))
+                diversions::function(&self.scope.in_full(path), quote!((#shaped)))
             }
             Named::Struct => {
                 let constructor = self.ask_type(quote!(constructor), &twin, quote!(), twin.to_token_stream(), quote!());

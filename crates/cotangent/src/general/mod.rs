@@ -80,6 +80,8 @@ pub mod probes {
     #[cfg(feature = "nalgebra")]
     pub use crate::interop::OtherFactors as _;
     pub use crate::interop::divert::{Unchosen as _, Undiverted as _, Unruled as _};
+    #[cfg(feature = "nalgebra")]
+    pub use crate::interop::nalgebra::receivers::{Borrowed as _, Consumed as _};
     #[cfg(feature = "ndarray")]
     pub use crate::interop::ndarray::NoArray as _;
     pub use crate::params::OtherAssignee as _;

@@ -5,7 +5,7 @@
 //! - A temporary receiver passes through [`Divert`], which wraps it in [`Ruled`] if it is a [`Receiver`] of that name.
 //! - A place cannot, since only its method knows whether to move or borrow it. So the call is written twice, as the two
 //!   branches of a [`Choice`]. The first is for the rule, and is checked against a stand-in if there is none.
-//! - An associated function becomes a [`Call`], and its result's type may have a [`Function`] of that name.
+//! - An associated function, called or not, passes through [`Callee`], which exchanges it if it is a [`Function`].
 //!
 //! The rule for a method is an inherent method of `Ruled`, which takes `&self` and whatever arguments the original does.
 
@@ -23,7 +23,11 @@ pub mod name {
     }
     names!(cholesky determinant dot inverse lu solve tr_mul try_inverse);
     names!(acos acosh asin asinh cbrt powc powf sqrt);
-    names!(from_scaled_axis new);
+    names!(exp lerp_slerp ln scaled_axis slerp try_slerp);
+    names!(polar pseudo_inverse singular_values singular_values_unordered svd svd_unordered try_svd);
+    names!(symmetric_eigen symmetric_eigenvalues try_symmetric_eigen);
+    names!(from_axis_angle from_matrix from_scaled_axis new new_rotation rotation try_new);
+    names!(rotation_between scaled_rotation_between);
 }
 
 /// A type whose method `Name` has a rule, or a pointer to one.
@@ -158,47 +162,32 @@ impl<T> Outcome<T, Original> {
     }
 }
 
-/// A type whose associated function `Name` has a rule for this tuple of arguments.
-pub trait Function<Name, Arguments>: Sized {
-    fn rule(arguments: Arguments, original: impl FnOnce(Arguments) -> Self) -> Self;
+/// The type of a function called `Name` that may have a rule. `Pointer` is its signature.
+pub trait Function<Name, Pointer> {
+    fn rule() -> Option<Pointer>;
 }
 
-/// A call of an associated function that has yet to run. See Note [Probes].
-pub struct Call<Name, Arguments, Output, F> {
-    arguments: Arguments,
-    original: F,
-    types: PhantomData<(Name, Output)>,
+/// An associated function with its name. See Note [Probes].
+pub struct Callee<F, Name, Pointer>(PhantomData<(F, Name, Pointer)>);
+
+#[inline(always)]
+pub fn callee<F, Name, Pointer>(_: F, _: Name) -> Callee<F, Name, Pointer> {
+    Callee(PhantomData)
 }
 
-macro_rules! calls {
-    ($($call:ident($($argument:ident: $A:ident),*))*) => {$(
-        #[inline(always)]
-        pub fn $call<Name, $($A,)* Output>(
-            _: Name,
-            function: fn($($A),*) -> Output,
-            $($argument: $A),*
-        ) -> Call<Name, ($($A,)*), Output, impl FnOnce(($($A,)*)) -> Output> {
-            let original = move |($($argument,)*)| function($($argument),*);
-            Call { arguments: ($($argument,)*), original, types: PhantomData }
-        }
-    )*};
-}
-calls!(call1(a: A) call2(a: A, b: B) call3(a: A, b: B, c: C));
-
-impl<Name, A, Output: Function<Name, A>, F: FnOnce(A) -> Output> Call<Name, A, Output, F> {
+impl<F: Function<Name, Pointer>, Name, Pointer> Callee<F, Name, Pointer> {
+    /// The function is written again as `original`, where it coerces to a pointer.
     #[inline(always)]
-    pub fn __called(self) -> Output {
-        Output::rule(self.arguments, self.original)
+    pub fn __exchanged(self, original: Pointer) -> Pointer {
+        F::rule().unwrap_or(original)
     }
 }
 
-pub trait Unruled<Output> {
-    fn __called(self) -> Output;
-}
-
-impl<Name, A, Output, F: FnOnce(A) -> Output> Unruled<Output> for Call<Name, A, Output, F> {
+pub trait Unruled<F>: Sized {
     #[inline(always)]
-    fn __called(self) -> Output {
-        (self.original)(self.arguments)
+    fn __exchanged(self, original: F) -> F {
+        original
     }
 }
+
+impl<F, Name> Unruled<F> for Callee<F, Name, ()> {}

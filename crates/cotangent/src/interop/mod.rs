@@ -10,13 +10,15 @@ pub mod divert;
 #[cfg(feature = "nalgebra")]
 mod factors;
 #[cfg(feature = "nalgebra")]
-mod nalgebra;
+pub(crate) mod nalgebra;
 #[cfg(feature = "ndarray")]
 pub(crate) mod ndarray;
 #[cfg(feature = "num-complex")]
 mod num_complex;
 #[cfg(feature = "num-traits")]
 mod num_traits;
+#[cfg(feature = "num-complex")]
+mod tables;
 mod tolerance;
 
 #[cfg(feature = "nalgebra")]

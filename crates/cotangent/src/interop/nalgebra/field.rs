@@ -3,6 +3,7 @@
 use simba::scalar::{ComplexField, Field, RealField, SubsetOf};
 use simba::simd::{PrimitiveSimdValue, SimdValue};
 
+use super::series::{is_small, sine_ratio};
 use crate::general::CastToFloat;
 use crate::interop::num_traits::casts::{plain, truncated};
 use crate::interop::num_traits::{constants, inherent};
@@ -82,6 +83,8 @@ impl<F: Real + RealField, M: Mode> ComplexField for Num<F, M> {
         to_exp(x) -> (Self, Self) = if x >= F::ZERO { (x, constant(F::ONE)) } else { (-x, constant(-F::ONE)) };
         scale(x, factor) -> Self = x * factor;
         unscale(x, factor) -> Self = x / factor;
+        sinc(x) -> Self = Num { value: x.value.sinc(), ..sine_ratio(x * x) };
+        sinhc(x) -> Self = if is_small(x * x) { Num { value: x.value.sinhc(), ..sine_ratio(-x * x) } } else { x.sinh() / x };
         powc(x, exponent) -> Self = x.powf(exponent);
         try_sqrt(x) -> Option<Self> = if x >= F::ZERO { Some(x.sqrt()) } else { None };
     }

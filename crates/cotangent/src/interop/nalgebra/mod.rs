@@ -2,6 +2,14 @@
 
 mod conversions;
 mod field;
+mod geometry;
+mod inference;
 mod matrices;
+mod mended;
+mod mending;
+pub mod receivers;
+mod rotations;
 mod rules;
 mod scaling;
+mod series;
+mod spectra;

@@ -5,7 +5,8 @@
 use num_complex::Complex;
 use num_traits::Float;
 
-use crate::interop::divert::{Function, Receiver, Ruled, name};
+use crate::interop::divert::{Function, name};
+use crate::interop::tables::{Method, methods};
 use crate::scalar::watch::{self, watched};
 use crate::scalar::{Mode, Num, Operation, Plain, Real, constant, convert, times};
 
@@ -91,27 +92,19 @@ fn absorbing<M: Mode>(a: Number<f64, M>, b: Number<f64, M>) -> Number<f64, M> {
 
 macro_rules! rules {
     ($($name:ident($z:ident $(, $operand:ident: $Operand:ty)?) = $function:ident($value:expr, $w:expr);)*) => {$(
-        impl<F: Real, M: Mode> Receiver<name::$name> for Number<F, M> {
-            type Target = Self;
-
-            #[inline(always)]
-            fn target(&self) -> &Self {
-                self
-            }
+        methods! {
+            [F: Real + Float, M: Mode] [] |this: Number<F, M>|
+            $name($($operand: $Operand)?) -> Self = {
+                let $z = *this;
+                Holomorphic::$function.apply($value, $z, $w)
+            };
         }
 
-        impl<F: Real + Float, M: Mode, R: Receiver<name::$name, Target = Number<F, M>>> Ruled<R, name::$name> {
-            #[track_caller]
-            pub fn $name(&self $(, $operand: $Operand)?) -> Number<F, M> {
-                let $z = *self.__target();
-                Holomorphic::$function.apply($value, $z, $w)
-            }
-        }
-
-        impl<F: Real + Float, M: Mode> Function<name::$name, (Self, $($Operand,)?)> for Number<F, M> {
-            #[track_caller]
-            fn rule(($z, $($operand,)?): (Self, $($Operand,)?), _: impl FnOnce((Self, $($Operand,)?)) -> Self) -> Self {
-                Holomorphic::$function.apply($value, $z, $w)
+        impl<F: Real + Float, M: Mode, Item: Fn(Number<F, M> $(, $Operand)?) -> Number<F, M>>
+            Function<name::$name, fn(Number<F, M> $(, $Operand)?) -> Number<F, M>> for Item
+        {
+            fn rule() -> Option<fn(Number<F, M> $(, $Operand)?) -> Number<F, M>> {
+                Some(|z $(, $operand)?| Method::<name::$name>::rule(&z, ($($operand,)?)))
             }
         }
     )*};

@@ -1,0 +1,103 @@
+//! Inputs with zeros, on which `nalgebra` skips work.
+
+use cotangent::{HazardKind, check_derivatives, differentiable, gradient};
+use nalgebra::{DMatrix, Matrix2, Matrix3, Vector2, Vector3, vector};
+
+use crate::{assert_near, assert_two_orders};
+
+/// Each score is the same for either sign of a vector, and for any order of the values.
+#[differentiable]
+mod scores {
+    use nalgebra::{DMatrix, DVector, Matrix3, SVD, SymmetricEigen, Vector3};
+
+    fn weighed(m: &DMatrix<f64>) -> f64 {
+        m.iter().enumerate().map(|(k, entry)| entry * (1.0 + k as f64).sin()).sum()
+    }
+
+    pub fn eigen(x: &[f64]) -> f64 {
+        let m = DMatrix::from_row_slice(3, 3, x);
+        let SymmetricEigen { eigenvalues, eigenvectors: q } = SymmetricEigen::new(m.clone());
+        let root = &q * DMatrix::from_diagonal(&eigenvalues.map(f64::sqrt)) * q.transpose();
+        weighed(&root) + m.symmetric_eigenvalues().min()
+    }
+
+    pub fn singular(x: &[f64]) -> f64 {
+        let tall = DMatrix::from_row_slice(x.len() / 3, 3, x);
+        let SVD { u, v_t, singular_values } = tall.transpose().svd(true, true);
+        let squared = u.unwrap() * DMatrix::from_diagonal(&singular_values.map(|s| s * s)) * v_t.unwrap();
+        let fixed = Matrix3::from_row_slice(&x[..9]);
+        let polar = fixed.polar().1 * Vector3::new(1.0, 2.0, 3.0);
+        weighed(&squared) + weighed(&tall.pseudo_inverse(1e-9).unwrap()) + fixed.singular_values()[0] + polar.x
+    }
+
+    pub fn direct(x: &[f64]) -> f64 {
+        let (m, b) = (DMatrix::from_row_slice(3, 3, x), DVector::from_vec(vec![1.0, 0.0, 2.0]));
+        let solved = m.clone().lu().solve(&b).unwrap()
+            + m.clone().full_piv_lu().solve(&b).unwrap()
+            + m.clone().qr().solve(&b).unwrap()
+            + m.solve_lower_triangular(&b).unwrap();
+        solved.norm() + weighed(&m.clone().qr().r()) + weighed(&m.cholesky().unwrap().l())
+    }
+
+    pub fn exponential(x: &[f64]) -> f64 {
+        weighed(&DMatrix::from_row_slice(3, 3, x).exp())
+    }
+}
+
+const DIAGONAL: [f64; 9] = [2.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 3.0];
+const DENSE: [f64; 9] = [2.0, 0.3, -0.1, 0.4, 1.0, 0.2, 0.5, -0.3, 3.0];
+
+#[test]
+fn decompositions_are_right_on_diagonal_matrices() {
+    for point in [DIAGONAL, DENSE] {
+        assert_two_orders!(scores::eigen, point);
+        assert_two_orders!(scores::direct, point);
+        for rows in [&[][..], &[0.0; 3], &[0.5, 0.1, -1.0]] {
+            assert_two_orders!(scores::singular, [&point, rows].concat());
+        }
+    }
+}
+
+#[test]
+fn the_exponential_is_right_at_zero_and_far_from_it() {
+    for scale in [0.0, 1.0, -5.0] {
+        assert_two_orders!(scores::exponential, DENSE.map(|entry| entry * scale));
+    }
+}
+
+#[test]
+fn equal_eigenvalues_have_a_slope_together_and_their_vectors_have_none() {
+    let g = gradient!(|m: Matrix3<f64>| m.symmetric_eigenvalues().map(f64::ln).sum(), Matrix3::identity() * 2.0);
+    assert_near(g.as_slice(), (Matrix3::identity() * 0.5).as_slice(), 1e-15);
+    let g = gradient!(|m: Matrix2<f64>| m.symmetric_eigen().recompose().m21, Matrix2::identity());
+    assert!(g.m21.is_nan());
+}
+
+#[test]
+fn a_norm_is_flat_at_zero() {
+    assert_eq!(gradient!(|v: Vector3<f64>| v.norm() + v.x, Vector3::zeros()), Vector3::x());
+}
+
+#[test]
+fn the_checker_names_the_short_cuts_that_have_no_rule() {
+    #[differentiable]
+    fn accumulated(beta: f64) -> Vector2<f64> {
+        let mut y = vector![1.0, 2.0];
+        y.gemv(1.0, &Matrix2::identity(), &vector![3.0, 4.0], beta);
+        y
+    }
+    let reports = [
+        check_derivatives!(accumulated, 0.0),
+        check_derivatives!(
+            |m: Matrix3<f64>| m.eigenvalues().unwrap().max(),
+            Matrix3::from_row_slice(&DENSE).upper_triangle()
+        ),
+        check_derivatives!(
+            |m: &DMatrix<f64>| m.clone().full_piv_lu().determinant(),
+            &DMatrix::from_fn(2, 2, |_, j| j as f64)
+        ),
+    ];
+    for report in reports {
+        assert!(report.unwrap_err().hazards().iter().any(|hazard| hazard.kind == HazardKind::Equality));
+    }
+}
