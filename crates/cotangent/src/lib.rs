@@ -75,6 +75,9 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+// Note [Compiled on use]: functions that few programs call, as in `check/`, `matrix/`, `params/` and `roots/`, are
+// `#[inline]` however large, so that only those programs compile them. That halves the release build of this crate.
+
 // Rustdoc sees this as private, so that its lints hold the interface and not all the machinery behind it.
 #[cfg(doc)]
 mod __private;

@@ -22,6 +22,7 @@ const FEW: usize = 4;
 /// An input below this may be near zero by chance, and not because the function works at that scale.
 const SMALL: f64 = 0.25;
 
+#[inline]
 pub fn check(function: Function<'_>) -> Result<CheckReport, CheckReport> {
     let mut subject = Subject::new(function);
     let (watched, log) = subject.watch();
@@ -56,6 +57,7 @@ struct Block {
 
 impl Block {
     /// The relative error of the worst method. Infinite if there is nothing finite to compare.
+    #[inline]
     fn badness(&self) -> f64 {
         let expected = self.estimate.map_or(f64::NAN, |estimate| estimate.slope);
         let wrong = self.found.iter().filter(|(.., verdict)| *verdict == Verdict::Differs);
@@ -65,11 +67,13 @@ impl Block {
 }
 
 /// The first of the worst.
+#[inline]
 fn worst(blocks: Vec<Block>) -> Option<Block> {
     blocks.into_iter().rev().max_by(|a, b| a.badness().total_cmp(&b.badness()))
 }
 
 /// `whole` in at most `count` ranges.
+#[inline]
 fn split(whole: &Range<usize>, count: usize) -> impl Iterator<Item = Range<usize>> + use<> {
     let (length, end) = (whole.len().div_ceil(count), whole.end);
     whole.clone().step_by(length).map(move |start| start..end.min(start + length))
@@ -85,11 +89,13 @@ fn weight(seed: usize) -> f64 {
 }
 
 /// A weight of zero leaves its term out, even a NaN.
+#[inline]
 fn dot(weights: &[f64], terms: &[f64], range: &Range<usize>) -> f64 {
     range.clone().filter(|&index| weights[index] != 0.0).map(|index| weights[index] * terms[index]).sum()
 }
 
 impl Checker<'_> {
+    #[inline]
     fn run(&mut self, watched: Attempt) -> Result<(), Fault> {
         let (inputs, outputs) = (self.subject.point.len(), self.subject.values.len());
         if inputs == 0 || outputs == 0 {
@@ -125,6 +131,7 @@ impl Checker<'_> {
     }
 
     /// The path of a range of inputs (side 0) or outputs (side 1).
+    #[inline]
     fn name(&mut self, side: usize, range: &Range<usize>) -> String {
         let paths = &self.subject.paths()[side];
         let path = |index: usize| paths.get(index).map_or("?", String::as_str);
@@ -135,6 +142,7 @@ impl Checker<'_> {
     }
 
     /// A range moves each input in proportion to its size, which hides the smallest, so those also get one each.
+    #[inline]
     fn columns(&self, count: usize) -> Vec<Range<usize>> {
         let point = &self.subject.point;
         let mut columns: Vec<_> = split(&(0..point.len()), count).collect();
@@ -147,6 +155,7 @@ impl Checker<'_> {
     }
 
     /// The derivatives by `method`, if the rules give it, after a look at its values.
+    #[inline]
     fn derivatives(&mut self, method: Method, seeds: &[f64]) -> Result<Option<Vec<f64>>, Fault> {
         let exactness = Exactness::from_now();
         let Run { values, derivatives } = match self.subject.derivative(method, seeds) {
@@ -192,6 +201,7 @@ impl Checker<'_> {
     }
 
     /// A direction in which only `inputs` move, and their size in units of it. An infinite input cannot move.
+    #[inline]
     fn direction(&self, inputs: &Range<usize>) -> (Vec<f64>, f64) {
         let point = &self.subject.point;
         let mut direction = vec![0.0; point.len()];
@@ -207,6 +217,7 @@ impl Checker<'_> {
     }
 
     /// The outputs after a step. A step never takes a lone input to the other side of zero, where a loop might not end.
+    #[inline]
     fn moved(&mut self, inputs: &Range<usize>, direction: &[f64], step: f64) -> Option<Vec<f64>> {
         let mut point = self.subject.point.clone();
         for index in inputs.clone() {
@@ -219,6 +230,7 @@ impl Checker<'_> {
         self.subject.values_at(&point)
     }
 
+    #[inline]
     fn change(&self, row: &Row, moved: Option<&[f64]>) -> Change {
         let Some(moved) = moved else { return Change { amount: f64::NAN, size: 0.0 } };
         let (values, mut change) = (&self.subject.values, Change { amount: 0.0, size: 0.0 });
@@ -239,6 +251,7 @@ impl Checker<'_> {
     }
 
     /// The blocks of one column in which a method differs. See Note [Choosing a step].
+    #[inline]
     fn compare(&mut self, inputs: &Range<usize>, rows: &[Row]) -> Result<Vec<Block>, Fault> {
         let (direction, size) = self.direction(inputs);
         let tangents = self.derivatives(Method::Forward, &direction)?;
@@ -291,6 +304,7 @@ impl Checker<'_> {
     }
 
     /// Halves a block until it is one entry, or until no part differs by itself.
+    #[inline]
     fn narrowed(&mut self, mut block: Block) -> Result<Block, Fault> {
         while block.inputs.len() > 1 || block.outputs.len() > 1 {
             let (rows, mut parts) = (self.rows(split(&block.outputs, 2))?, Vec::new());

@@ -100,6 +100,7 @@ impl Samples {
         Samples { precision, position, samples: Vec::new() }
     }
 
+    #[inline]
     pub fn add(&mut self, sample: Sample) {
         let place = self.samples.partition_point(|known| known.step > sample.step);
         // Steps that are almost equal would extrapolate wildly.
@@ -110,6 +111,7 @@ impl Samples {
     }
 
     /// Whether the function has not moved at all.
+    #[inline]
     pub fn is_flat(&self) -> bool {
         let is_still = |change: Change| change.amount == 0.0 || change.amount.is_nan();
         self.samples.iter().all(|sample| is_still(sample.behind) && is_still(sample.ahead))
@@ -117,6 +119,7 @@ impl Samples {
     }
 
     /// Whether no further sample is needed to accept `derivative`.
+    #[inline]
     pub fn confirms(&self, derivative: f64) -> bool {
         let is_equal = |estimate: &Estimate| {
             estimate.is_sharp()
@@ -126,6 +129,7 @@ impl Samples {
     }
 
     /// The finite estimates from one side, longest step first.
+    #[inline]
     fn estimates(&self, side: Side) -> Vec<Estimate> {
         let quotient = |&Sample { step, behind, ahead }: &Sample| match side {
             Side::Both => ((ahead.amount - behind.amount) / (2.0 * step), ahead.size.max(behind.size)),
@@ -152,6 +156,7 @@ impl Samples {
     }
 
     /// Of the sharp estimates, one from a shorter step overrules any that it contradicts: they saw past a bend.
+    #[inline]
     fn best(&self, side: Side) -> Option<Estimate> {
         let estimates = self.estimates(side).into_iter();
         let better =
@@ -165,6 +170,7 @@ impl Samples {
     }
 
     /// At a kink, any slope between those of the two sides is right. At a jump, that of the side which is continuous.
+    #[inline]
     pub fn judge(&self, derivative: f64) -> (Verdict, Option<Estimate>) {
         let [central, behind, ahead] = [Side::Both, Side::Behind, Side::Ahead].map(|side| self.best(side));
         let is_level = |estimate: Estimate| estimate.slope == 0.0;

@@ -44,6 +44,7 @@ impl Cotangents for FirstPlaces {
         F::ONE
     }
 
+    #[inline]
     fn is_repeated(&mut self, address: usize) -> bool {
         !self.0.insert(address)
     }
@@ -58,6 +59,7 @@ impl Lifter<Plain> for Floats {
         constant(value)
     }
 
+    #[inline]
     fn memo(&mut self) -> &mut Memo {
         if self.repeats_shared {
             self.shared.clear();
@@ -126,6 +128,7 @@ pub struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
+    #[inline]
     pub(super) fn new(way: Way) -> Self {
         let (inputs, derivatives) = Default::default();
         let outputs = Floats { repeats_shared: true, ..Floats::default() };
@@ -141,6 +144,7 @@ impl<'a> Pass<'a> {
     }
 
     /// The copier holds each shared value once more, which the function could notice.
+    #[inline]
     pub fn copied(&self, _: Copier<'_>) {}
 
     pub fn argument(&mut self, name: &str, value: &(impl Differentiable + ?Sized)) {
@@ -165,17 +169,20 @@ impl<'a> Pass<'a> {
         self.outputs.values.extend(outputs.numbers.iter().map(|number| number.value));
     }
 
+    #[inline]
     pub fn directions(&self) -> Directions {
         let mut seeds = Seeds::default();
         seeds.values.extend(self.seeds.iter().copied());
         Directions::new(seeds)
     }
 
+    #[inline]
     pub fn pushed(&mut self, outputs: &Outputs<Dual>) {
         self.values(outputs);
         self.derivatives.values.extend(outputs.numbers.iter().map(|&number| Dual::tangents(number)[0].value));
     }
 
+    #[inline]
     pub fn pull(&mut self, recording: Recording<Plain>, outputs: &Outputs<Taped>) {
         self.values(outputs);
         let tape = recording.finish();

@@ -88,6 +88,7 @@ pub struct Hazard {
 }
 
 impl CheckReport {
+    #[inline]
     pub(super) fn new(inputs: usize, outputs: usize, hazards: Vec<Hazard>) -> Self {
         let (fault, declined, is_sampled, compared, blurred, differing) = Default::default();
         CheckReport { fault, declined, hazards, inputs, outputs, is_sampled, compared, blurred, differing }
@@ -102,6 +103,7 @@ impl CheckReport {
         &self.hazards
     }
 
+    #[inline]
     fn write_fault(&self, fault: &Fault, out: &mut Formatter<'_>) -> fmt::Result {
         let CheckReport { inputs, outputs, compared, differing, .. } = self;
         match fault {
@@ -135,6 +137,7 @@ const OTHER_VALUE: &str = "  Look for state that outlives a call, a rule that re
 struct Rounded(f64, usize);
 
 impl Display for Rounded {
+    #[inline]
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let rounded: f64 = alloc::format!("{:.*e}", self.1 - 1, self.0).parse().unwrap_or(self.0);
         write!(out, "{:?}", rounded + 0.0)
@@ -142,6 +145,7 @@ impl Display for Rounded {
 }
 
 impl Display for Entry {
+    #[inline]
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         write!(out, "The worst is that of `{}` by `{}`", self.output, self.input)?;
         self.at.iter().try_for_each(|&at| write!(out, " at {}", Rounded(at, 9)))?;
@@ -160,6 +164,7 @@ impl Display for Entry {
 }
 
 impl Display for Hazard {
+    #[inline]
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let Hazard { kind, operation, file, line, count } = self;
         let what = match kind {
@@ -174,6 +179,7 @@ impl Display for Hazard {
 }
 
 impl Display for CheckReport {
+    #[inline]
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match &self.fault {
             Some(fault) => self.write_fault(fault, out)?,
@@ -199,6 +205,7 @@ impl Display for CheckReport {
 }
 
 impl Debug for CheckReport {
+    #[inline]
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         Display::fmt(self, out)
     }

@@ -22,6 +22,7 @@ pub(super) enum Method {
 }
 
 impl Display for Method {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
             Method::Forward => "forward mode",
@@ -54,6 +55,7 @@ pub(super) struct Subject<'f> {
     pub is_narrow: bool,
 }
 
+#[inline]
 fn stop(panic: Box<dyn Any + Send>) -> Stop {
     let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
     Stop::Panic(text.unwrap_or("no message").into())
@@ -61,6 +63,7 @@ fn stop(panic: Box<dyn Any + Send>) -> Stop {
 
 impl<'f> Subject<'f> {
     /// Panics where the plain function does.
+    #[inline]
     pub fn new(function: Function<'f>) -> Self {
         let mut pass = Pass::new(Way::Plain);
         function(&mut pass);
@@ -74,6 +77,7 @@ impl<'f> Subject<'f> {
     }
 
     /// The path of each input and of each output.
+    #[inline]
     pub fn paths(&mut self) -> [Vec<String>; 2] {
         let mut pass = Pass::new(Way::Plain);
         pass.wants_paths = true;
@@ -81,6 +85,7 @@ impl<'f> Subject<'f> {
         [pass.inputs.paths, pass.outputs.paths]
     }
 
+    #[inline]
     fn attempt(&mut self, way: Way, point: Option<&[f64]>, seeds: &[f64]) -> Attempt {
         let mut pass = Pass::new(way);
         (pass.point, pass.seeds) = (point.unwrap_or(&self.point), seeds);
@@ -90,16 +95,19 @@ impl<'f> Subject<'f> {
     }
 
     /// Nothing if the function panics there or gives another shape, which is taken for the edge of its domain.
+    #[inline]
     pub fn values_at(&mut self, point: &[f64]) -> Option<Vec<f64>> {
         let values = self.attempt(Way::Plain, Some(point), &[]).ok()?.values;
         (values.len() == self.values.len()).then_some(values)
     }
 
+    #[inline]
     pub fn watch(&mut self) -> (Attempt, Log) {
         logged(|| self.attempt(Way::Watched, None, &[]))
     }
 
     /// `seeds` is a direction for forward mode, and otherwise a cotangent.
+    #[inline]
     pub fn derivative(&mut self, method: Method, seeds: &[f64]) -> Attempt {
         match method {
             Method::Forward => self.attempt(Way::Forward, None, seeds),

@@ -57,6 +57,7 @@ impl Columns {
     }
 
     /// How many floats a lifter meets before that of `column`.
+    #[inline]
     pub(super) fn position(&self, column: usize) -> usize {
         if self.repeated.is_empty() { column } else { column - self.repeated.partition_point(|&place| place < column) }
     }

@@ -59,6 +59,7 @@ impl Colouring {
     }
 
     /// Splits the rows where that promises least work, if a row's colour costs as much as `row_cost` of a column's.
+    #[inline]
     pub fn cheapest(pattern: &Pattern, row_cost: usize) -> Self {
         let length = |row: usize| pattern.span(row).len();
         let mut rows: Vec<_> = (0..pattern.nrows()).collect();

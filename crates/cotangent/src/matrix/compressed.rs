@@ -45,6 +45,7 @@ impl Target for Compressed<'_> {
         }
     }
 
+    #[inline]
     fn take_sweeps(&mut self, tape: &Tape<Plain>, outputs: &[Slot], columns: &Columns) {
         let colours = &self.colouring.rows;
         for colour in 0..colours.count {
@@ -144,6 +145,7 @@ pub fn sparse_hessian<V, E, X, W, F, Y>(
 }
 
 /// Copies the lower triangle to the upper, from which it may differ by rounding.
+#[inline]
 fn mirror(pattern: &Pattern, values: &mut [f64]) {
     let mut next = pattern.offsets.clone();
     for row in 0..pattern.nrows() {

@@ -158,6 +158,7 @@ pub(super) fn assert_inside((nrows, ncols): (usize, usize), (row, column): (usiz
 }
 
 #[track_caller]
+#[inline]
 pub(super) fn assert_multiplies((nrows, ncols): (usize, usize), length: usize) {
     assert!(length == ncols, "a {nrows} × {ncols} matrix cannot multiply a vector of length {length}");
 }

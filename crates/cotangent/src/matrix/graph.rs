@@ -42,6 +42,7 @@ pub(super) struct Graph {
 }
 
 impl Graph {
+    #[inline]
     pub fn new(ncols: usize) -> Self {
         assert!(ncols < MAX_NODES, "a sparse matrix can have fewer than {MAX_NODES} columns, not {ncols}");
         Graph { ncols, nodes: vec![[EMPTY; 2]; ncols + 1], bends: Vec::new() }
@@ -51,6 +52,7 @@ impl Graph {
         column as u32 + 1
     }
 
+    #[inline]
     pub fn push(&mut self, a: u32, b: u32) -> u32 {
         let node = self.nodes.len();
         assert!(
@@ -61,11 +63,13 @@ impl Graph {
         node as u32
     }
 
+    #[inline]
     pub fn union(&mut self, a: u32, b: u32) -> u32 {
         if a == EMPTY || b == EMPTY || a == b { a | b } else { self.push(a, b) }
     }
 
     /// The pattern of the Hessian of `output`: that of a reverse sweep, with each cotangent as one more set.
+    #[inline]
     pub fn second_order(mut self, output: u32) -> Pattern {
         let (mut cotangents, mut is_used) = (vec![EMPTY; self.nodes.len()], vec![false; self.nodes.len()]);
         is_used[output as usize] = true;
@@ -90,6 +94,7 @@ impl Graph {
     }
 
     /// The inputs of each of `rows`.
+    #[inline]
     pub fn pattern(self, rows: &[u32]) -> Pattern {
         let (mut pattern, mut next_estimate) = (Pattern::without_rows(self.ncols), 1 << 20);
         let mut search = Search { marks: vec![0; self.nodes.len()], graph: self, ..Search::idle() };
@@ -125,12 +130,14 @@ struct Search {
 }
 
 impl Search {
+    #[inline]
     fn idle() -> Self {
         let (lists, marks, stack, found, shared) = Default::default();
         Search { graph: Graph::new(0), lists, marks, searches: 0, stack, found, shared }
     }
 
     /// Fills `found` and `shared`, and gives the number of steps.
+    #[inline]
     fn search(&mut self, root: u32) -> usize {
         self.searches += 1;
         self.found.clear();
@@ -156,6 +163,7 @@ impl Search {
         steps
     }
 
+    #[inline]
     fn row(&mut self, root: u32, columns: &mut Vec<usize>) {
         let mut budget = self.search(root);
         self.found.sort_unstable();
@@ -174,6 +182,7 @@ impl Search {
     }
 
     /// A lower bound on the entries of `rows`, from the sets that are listed so far.
+    #[inline]
     fn fewest_entries(&self, rows: &[u32]) -> usize {
         let mut sizes: Vec<usize> = Vec::with_capacity(self.graph.nodes.len());
         for &node in &self.graph.nodes {

@@ -27,11 +27,13 @@ pub fn hessian<V, E, X>(
 }
 
 /// Moves one float in each lane, from the one at `first` on.
+#[inline]
 fn aim(pass: &mut Curvature<HESSIAN_LANES>, first: usize) {
     pass.aim(|float| array::from_fn(|lane| f64::from(float == first + lane)));
 }
 
 /// Takes the products of the first pass, and makes the other passes. `succeeds` runs one.
+#[inline]
 fn fill(
     matrix: &mut Matrix,
     columns: &Columns,

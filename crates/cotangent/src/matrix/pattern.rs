@@ -13,6 +13,7 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
+    #[inline]
     pub fn without_rows(ncols: usize) -> Self {
         Pattern { ncols, offsets: vec![0], columns: Vec::new() }
     }
@@ -26,14 +27,17 @@ impl Pattern {
         self.offsets[row]..self.offsets[row + 1]
     }
 
+    #[inline]
     pub fn row(&self, row: usize) -> &[usize] {
         &self.columns[self.span(row)]
     }
 
+    #[inline]
     pub fn position(&self, row: usize, column: usize) -> Option<usize> {
         Some(self.offsets[row] + self.row(row).binary_search(&column).ok()?)
     }
 
+    #[inline]
     pub fn transposed(&self) -> Self {
         let mut offsets = vec![0; self.ncols + 1];
         self.columns.iter().for_each(|&column| offsets[column + 1] += 1);

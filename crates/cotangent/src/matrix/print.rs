@@ -23,6 +23,7 @@ pub(super) fn number(entry: &(impl Display + LowerExp), precision: Option<usize>
 }
 
 /// The indices to show, with `None` for the gap.
+#[inline]
 fn shown(count: usize, shows_all: bool) -> Vec<Option<usize>> {
     match shows_all || count <= MAX_SHOWN {
         true => (0..count).map(Some).collect(),
@@ -31,6 +32,7 @@ fn shown(count: usize, shows_all: bool) -> Vec<Option<usize>> {
 }
 
 /// Writes a line for each row, with the columns aligned. `{:#}` leaves nothing out.
+#[inline]
 pub(super) fn table(
     formatter: &mut Formatter<'_>,
     (nrows, ncols): (usize, usize),
@@ -67,6 +69,7 @@ impl<T: Display + LowerExp> Display for Matrix<T> {
 }
 
 /// Draws a pattern in Braille, with a dot for each square of entries that stores any.
+#[inline]
 pub(super) fn picture(formatter: &mut Formatter<'_>, pattern: &Pattern) -> fmt::Result {
     const MAX_DOTS: usize = 64;
     const DOTS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];

@@ -97,6 +97,7 @@ impl SparseMatrix {
     /// assert_eq!(jacobian.row(1), (&[0][..], &[5.0][..]));
     /// ```
     #[track_caller]
+    #[inline]
     pub fn row(&self, row: usize) -> (&[usize], &[f64]) {
         assert!(row < self.nrows(), "a {} × {} matrix has no row {row}", self.nrows(), self.ncols());
         (self.pattern.row(row), &self.values[self.pattern.span(row)])
@@ -124,6 +125,7 @@ impl SparseMatrix {
     /// assert_eq!(jacobian.mul_vec(&[1.0, 10.0]), [23.0, 5.0, 0.0]);
     /// ```
     #[track_caller]
+    #[inline]
     pub fn mul_vec(&self, vector: &[f64]) -> Vec<f64> {
         assert_multiplies((self.nrows(), self.ncols()), vector.len());
         let mut product = alloc::vec![0.0; self.nrows()];
@@ -142,6 +144,7 @@ impl SparseMatrix {
     /// assert_eq!(jacobian.to_dense().as_slice(), [3.0, 2.0, 5.0, 0.0, 0.0, 0.0]);
     /// ```
     #[track_caller]
+    #[inline]
     pub fn to_dense(&self) -> Matrix {
         let mut dense = Matrix::filled(self.nrows(), self.ncols(), 0.0);
         self.entries().for_each(|(row, column, value)| dense[(row, column)] = value);
@@ -150,6 +153,7 @@ impl SparseMatrix {
 }
 
 impl Default for SparseMatrix {
+    #[inline]
     fn default() -> Self {
         SparseMatrix { pattern: Pattern::without_rows(0), values: Vec::new(), colouring: Colouring::default() }
     }
@@ -157,6 +161,7 @@ impl Default for SparseMatrix {
 
 /// Equal matrices store the same entries, zeros included.
 impl PartialEq for SparseMatrix {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.pattern == other.pattern && self.values == other.values
     }
@@ -166,6 +171,7 @@ impl PartialEq for SparseMatrix {
 impl Index<(usize, usize)> for SparseMatrix {
     type Output = f64;
 
+    #[inline]
     fn index(&self, (row, column): (usize, usize)) -> &f64 {
         assert_inside((self.nrows(), self.ncols()), (row, column));
         self.pattern.position(row, column).map_or(&0.0, |entry| &self.values[entry])
@@ -173,6 +179,7 @@ impl Index<(usize, usize)> for SparseMatrix {
 }
 
 impl Debug for SparseMatrix {
+    #[inline]
     fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("SparseMatrix");
         fields.field("pattern", &self.pattern).field("values", &self.values).finish_non_exhaustive()
@@ -181,6 +188,7 @@ impl Debug for SparseMatrix {
 
 /// A table with `·` for what is not stored. A large matrix is a picture of its pattern, unless written `{:#}`.
 impl Display for SparseMatrix {
+    #[inline]
     fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
         let (shape, precision) = ((self.nrows(), self.ncols()), formatter.precision());
         if shape.0.max(shape.1) > MAX_SHOWN && !formatter.alternate() {

@@ -119,6 +119,7 @@ impl AnyParam {
     /// let w = cotangent::Param::new([1.0, 2.0]);
     /// assert_eq!(cotangent::params![w][0].to_flat(), [1.0, 2.0]);
     /// ```
+    #[inline]
     pub fn to_flat(&self) -> Vec<f64> {
         self.0.read()
     }
@@ -139,6 +140,7 @@ impl Hash for AnyParam {
 }
 
 impl Debug for AnyParam {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_tuple("Param").field(&self.0.peek()).finish()
     }
@@ -167,10 +169,12 @@ impl<T: ParamValue> AsParam for Param<T> {
 
 #[diagnostic::do_not_recommend]
 impl AsParam for AnyParam {
+    #[inline]
     fn param_id(&self) -> usize {
         self.0.id()
     }
 
+    #[inline]
     fn to_any_param(&self) -> AnyParam {
         self.clone()
     }
@@ -246,6 +250,7 @@ impl Cotangents for Floats<'_> {
         F::narrow(*self.0.split_off_first().expect("there is a float for each of the value's"))
     }
 
+    #[inline]
     fn is_repeated(&mut self, address: usize) -> bool {
         !self.1.insert(address)
     }
@@ -275,18 +280,21 @@ impl AnyTangent {
     /// assert_eq!(grads.values().next().unwrap().to_flat(), [2.0, 1.0]);
     /// ```
     #[track_caller]
+    #[inline]
     pub fn to_flat(&self) -> Vec<f64> {
         fitting(self.0.flatten(self))
     }
 }
 
 impl Clone for AnyTangent {
+    #[inline]
     fn clone(&self) -> Self {
         self.0.duplicate()
     }
 }
 
 impl Debug for AnyTangent {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.printed().fmt(formatter)
     }

@@ -41,6 +41,7 @@ impl Grads {
     /// ```
     /// assert_eq!(cotangent::Grads::new().len(), 0);
     /// ```
+    #[inline]
     pub fn new() -> Self {
         Self::default()
     }
@@ -99,6 +100,7 @@ impl Grads {
     /// let (param, gradient) = grads.iter().next().unwrap();
     /// assert!(*param == a && gradient.to_flat() == [3.0]);
     /// ```
+    #[inline]
     pub fn iter(&self) -> Zip<slice::Iter<'_, AnyParam>, slice::Iter<'_, AnyTangent>> {
         self.keys().zip(self.values())
     }
@@ -196,6 +198,7 @@ impl Grads {
     /// grads.merge(&gradient!(|| 2.0 * *a.read() + 3.0 * *b.read(), &params![b, a]));
     /// assert_eq!(grads.to_flat(), [2.0, 3.0]);
     /// ```
+    #[inline]
     pub fn merge(&mut self, other: &Grads) {
         other.iter().for_each(|(param, gradient)| self.put(param, gradient.clone()));
     }
@@ -213,6 +216,7 @@ impl Grads {
     /// assert_eq!(grads.to_flat(), [3.0, 2.0]);
     /// ```
     #[track_caller]
+    #[inline]
     pub fn to_flat(&self) -> Vec<f64> {
         fitting(self.aligned(self)).concat()
     }
@@ -229,6 +233,7 @@ impl Grads {
     /// grads.copy_from_flat(&[3.0, 4.0]).unwrap();
     /// assert_eq!(grads[&w], [3.0, 4.0]);
     /// ```
+    #[inline]
     pub fn copy_from_flat(&mut self, floats: &[f64]) -> Result<(), ShapeError> {
         let pieces = cut("grads", floats, self.aligned(self)?.iter().map(Vec::len).collect())?;
         self.values.iter_mut().zip(pieces).for_each(|(gradient, piece)| *gradient = gradient.0.with_floats(piece));
@@ -293,6 +298,7 @@ impl Grads {
     }
 
     /// The floats of each gradient of `other`, in the order and the shapes of these.
+    #[inline]
     pub(crate) fn aligned(&self, other: &Grads) -> Result<Vec<Vec<f64>>, ShapeError> {
         if !self.keys.same_set(&other.keys) {
             let common = self.keys.intersection(&other.keys).len();
@@ -329,6 +335,7 @@ impl Index<&AnyParam> for Grads {
     type Output = AnyTangent;
 
     #[track_caller]
+    #[inline]
     fn index(&self, param: &AnyParam) -> &AnyTangent {
         self.entry(param).expect(UNLISTED)
     }
@@ -338,6 +345,7 @@ impl<'a> IntoIterator for &'a Grads {
     type Item = (&'a AnyParam, &'a AnyTangent);
     type IntoIter = Zip<slice::Iter<'a, AnyParam>, slice::Iter<'a, AnyTangent>>;
 
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
     }
@@ -345,6 +353,7 @@ impl<'a> IntoIterator for &'a Grads {
 
 /// The same parameters with the same gradients, in any order.
 impl PartialEq for Grads {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         matches!((self.aligned(self), self.aligned(other)), (Ok(own), Ok(others)) if own == others)
     }
@@ -374,6 +383,7 @@ macro_rules! operators {
             type Output = Grads;
 
             #[track_caller]
+            #[inline]
             fn neg(self) -> Grads {
                 self.map_scalars(f64::neg)
             }
@@ -381,6 +391,7 @@ macro_rules! operators {
 
         impl AddAssign<$Grads> for Grads {
             #[track_caller]
+            #[inline]
             fn add_assign(&mut self, other: $Grads) {
                 *self = &*self + other;
             }
@@ -390,6 +401,7 @@ macro_rules! operators {
 operators!(Grads, &Grads);
 
 impl Debug for Grads {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("Grads ")?;
         formatter.debug_map().entries(self).finish()
@@ -397,6 +409,7 @@ impl Debug for Grads {
 }
 
 impl Display for Grads {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         Debug::fmt(self, formatter)
     }

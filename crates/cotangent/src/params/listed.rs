@@ -61,6 +61,7 @@ pub struct Listed(Params, Vec<(usize, AnyTangent)>);
 
 impl Listed {
     /// Starts a tape for the call whose `Scope` is entered next, which also ends the parameters' part in it.
+    #[inline]
     pub fn record(params: &Params) -> (Self, Recording<Plain>) {
         let mut inputs = Inputs::start();
         let listed: Vec<_> = params.iter().map(|param| param.0.input(&mut inputs)).collect();
@@ -73,6 +74,7 @@ impl Listed {
     }
 
     /// Reads the result of a sweep.
+    #[inline]
     pub fn grads(&self, mut cotangents: &[Num<f64, Plain>]) -> Grads {
         let gradient = |(floats, zero): &(usize, AnyTangent)| {
             let own = cotangents.split_off(..*floats).expect("the tape starts with the parameters");

@@ -50,6 +50,7 @@ impl Params {
     /// ```
     /// assert_eq!(cotangent::Params::new(), cotangent::params![]);
     /// ```
+    #[inline]
     pub fn new() -> Self {
         Self::default()
     }
@@ -153,6 +154,7 @@ impl Params {
     /// let [a, b, c] = [1.0, 2.0, 3.0].map(Param::new);
     /// assert_eq!(params![b, a].union(&params![c, a]), params![b, a, c]);
     /// ```
+    #[inline]
     pub fn union(&self, other: &Params) -> Params {
         self.iter().chain(other).collect()
     }
@@ -164,6 +166,7 @@ impl Params {
     /// let [a, b, c] = [1.0, 2.0, 3.0].map(Param::new);
     /// assert_eq!(params![a, b].intersection(&params![c, a]), params![a]);
     /// ```
+    #[inline]
     pub fn intersection(&self, other: &Params) -> Params {
         self.iter().filter(|param| other.contains(param)).collect()
     }
@@ -175,6 +178,7 @@ impl Params {
     /// let [a, b, c] = [1.0, 2.0, 3.0].map(Param::new);
     /// assert_eq!(params![a, b].difference(&params![c, a]), params![b]);
     /// ```
+    #[inline]
     pub fn difference(&self, other: &Params) -> Params {
         self.iter().filter(|param| !other.contains(param)).collect()
     }
@@ -186,6 +190,7 @@ impl Params {
     /// let [a, b] = [1.0, 2.0].map(Param::new);
     /// assert!(params![a, b].same_set(&params![b, a]) && params![a, b] != params![b, a]);
     /// ```
+    #[inline]
     pub fn same_set(&self, other: &Params) -> bool {
         self.len() == other.len() && self.iter().all(|param| other.contains(param))
     }
@@ -196,6 +201,7 @@ impl Params {
     /// let (a, b) = (cotangent::Param::new(1.0), cotangent::Param::new([2.0, 3.0]));
     /// assert_eq!(cotangent::params![a, b].to_flat(), [1.0, 2.0, 3.0]);
     /// ```
+    #[inline]
     pub fn to_flat(&self) -> Vec<f64> {
         self.iter().flat_map(AnyParam::to_flat).collect()
     }
@@ -211,6 +217,7 @@ impl Params {
     /// cotangent::params![a, b].copy_from_flat(&[4.0, 5.0, 6.0]).unwrap();
     /// assert_eq!((*a.read(), *b.read()), (4.0, [5.0, 6.0]));
     /// ```
+    #[inline]
     pub fn copy_from_flat(&self, floats: &[f64]) -> Result<(), ShapeError> {
         let pieces = cut("params", floats, self.iter().map(|param| param.0.peek().len()).collect())?;
         self.change(pieces.map(|piece| Some(Change::CopyFrom(piece))))
@@ -229,6 +236,7 @@ impl Params {
     /// assert_eq!(*w.read(), 0.0);
     /// ```
     #[track_caller]
+    #[inline]
     pub fn move_by(&self, step: &Grads) {
         fitting(self.try_move_by(step));
     }
@@ -246,6 +254,7 @@ impl Params {
     /// w.write().push(4.0);
     /// assert!(set.try_move_by(&grads).is_err());
     /// ```
+    #[inline]
     pub fn try_move_by(&self, step: &Grads) -> Result<(), ShapeError> {
         self.change(self.iter().map(|param| step.entry(param).map(Change::MoveBy)))
     }
@@ -263,6 +272,7 @@ impl Params {
 }
 
 /// `floats` in pieces of these lengths, which must use them up.
+#[inline]
 pub(super) fn cut<'a>(
     owner: &str,
     mut floats: &'a [f64],
@@ -276,6 +286,7 @@ pub(super) fn cut<'a>(
 }
 
 impl PartialEq for Params {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.order == other.order
     }
@@ -312,6 +323,7 @@ impl IntoIterator for Params {
     type Item = AnyParam;
     type IntoIter = vec::IntoIter<AnyParam>;
 
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
         self.order.into_iter()
     }
@@ -321,12 +333,14 @@ impl<'a> IntoIterator for &'a Params {
     type Item = &'a AnyParam;
     type IntoIter = slice::Iter<'a, AnyParam>;
 
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
     }
 }
 
 impl Debug for Params {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("Params ")?;
         formatter.debug_list().entries(self.iter().map(|param| param.0.peek())).finish()
@@ -334,6 +348,7 @@ impl Debug for Params {
 }
 
 impl Display for Params {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         Debug::fmt(self, formatter)
     }

@@ -39,6 +39,7 @@ pub(super) struct Factors {
 
 impl Factors {
     /// The entries have relative errors of `epsilon`.
+    #[inline]
     pub fn of(rows: &[Row], epsilon: f64) -> Result<Self, Fault> {
         let scales: Vec<f64> = rows.iter().map(|row| largest(row.iter().map(|&(_, value)| value))).collect();
         if !largest(scales.iter().copied()).is_finite() {
@@ -68,6 +69,7 @@ impl Factors {
     }
 
     /// An entry is measured in the unit of its column.
+    #[inline]
     fn eliminate(rows: &[Row], order: &Order, units: &[f64], threshold: f64) -> Result<Self, Fault> {
         let (mut steps, mut entries) = (Vec::<Step>::with_capacity(rows.len()), Vec::new());
         let mut work = Work::new(rows.len());
@@ -146,11 +148,13 @@ struct Work {
 }
 
 impl Work {
+    #[inline]
     fn new(size: usize) -> Self {
         let (due, free) = Default::default();
         Work { values: vec![0.0; size], is_listed: vec![false; size], step_of: vec![None; size], due, free }
     }
 
+    #[inline]
     fn subtract(&mut self, entries: &[(usize, f64)], multiple: f64) {
         let (values, is_listed) = (&mut self.values[..], &mut self.is_listed[..]);
         for &(column, value) in entries {
@@ -165,6 +169,7 @@ impl Work {
         }
     }
 
+    #[inline]
     fn take(&mut self, column: usize) -> f64 {
         self.is_listed[column] = false;
         mem::take(&mut self.values[column])

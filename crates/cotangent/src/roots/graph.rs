@@ -43,12 +43,14 @@ pub(super) fn product(a: f64, b: f64) -> f64 {
 }
 
 impl Node {
+    #[inline]
     fn index_in(self, tag: u32) -> usize {
         assert!(self.is_constant() || self.tag == tag, "{FOREIGN}");
         self.index as usize
     }
 
     /// The node of `self + slope * operand`.
+    #[inline]
     fn plus(self, operand: Self, slope: f64) -> Self {
         match self.is_constant() {
             _ if operand.is_constant() => self,
@@ -57,6 +59,7 @@ impl Node {
         }
     }
 
+    #[inline]
     fn record(terms: [(Self, f64); 2]) -> Self {
         with_current(|current| {
             let (tag, nodes) = current.as_mut().expect(FOREIGN);
@@ -83,6 +86,7 @@ impl Mode for Node {
         self.index as usize == CONSTANT
     }
 
+    #[inline]
     fn inherit(part: &dyn Any, levels: usize) -> Option<Self> {
         match levels {
             0 => part.downcast_ref().copied(),
@@ -90,10 +94,12 @@ impl Mode for Node {
         }
     }
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         self.plus(other, 1.0)
     }
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         self.plus(other, -1.0)
     }
@@ -139,6 +145,7 @@ impl Mode for Node {
 struct Interrupted(Option<(u32, Vec<Edges>)>);
 
 impl Drop for Interrupted {
+    #[inline]
     fn drop(&mut self) {
         with_current(|current| mem::swap(current, &mut self.0));
     }
@@ -176,6 +183,7 @@ impl Linearisation {
     }
 
     /// The Jacobian's product with `direction`.
+    #[inline]
     pub fn slopes_along(&self, direction: &[f64]) -> Vec<f64> {
         let mut slopes = Vec::with_capacity(self.nodes.len());
         slopes.push(0.0);

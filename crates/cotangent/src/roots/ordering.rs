@@ -16,6 +16,7 @@ pub(super) struct Order {
 
 impl Order {
     /// The graph has a vertex for each row and for each column, and an entry on the diagonal makes those two one.
+    #[inline]
     pub fn of(rows: &[Row]) -> Self {
         let size = rows.len();
         if size <= SMALL {
@@ -39,6 +40,7 @@ impl Order {
 }
 
 /// Each cut comes after the parts that it separates. A hub would leave no good cut, so hubs come last of all.
+#[inline]
 fn dissected(neighbours: &[Vec<u32>]) -> Vec<usize> {
     let is_hub = |vertex: usize| neighbours[vertex].len() > 4 * neighbours.len().isqrt();
     let mut is_taken: Vec<bool> = (0..neighbours.len()).map(is_hub).collect();
@@ -62,6 +64,7 @@ fn dissected(neighbours: &[Vec<u32>]) -> Vec<usize> {
 }
 
 /// What can be reached from `start` without passing a vertex that is taken, each with its distance, nearest first.
+#[inline]
 fn search(neighbours: &[Vec<u32>], is_taken: &mut [bool], start: usize) -> Vec<(usize, usize)> {
     let (mut reached, mut next) = (vec![(start, 0)], 0);
     is_taken[start] = true;

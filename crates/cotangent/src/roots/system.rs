@@ -20,6 +20,7 @@ const MOST_COPIES: usize = 1024;
 pub(super) type Row = Vec<(usize, f64)>;
 
 /// The rows of the Jacobian, and then those of any extra unknowns. See Note [Extra unknowns].
+#[inline]
 pub(super) fn rows(residual: &Linearisation) -> Vec<Row> {
     let Linearisation { nodes, outputs } = residual;
     let mut uses = vec![0_u32; nodes.len()];
@@ -62,6 +63,7 @@ struct Expansion<'a> {
 
 impl Expansion<'_> {
     /// Nodes with one use make a tree, so no node is visited twice.
+    #[inline]
     fn row(&mut self, top: usize) -> Row {
         let mut columns = Vec::new();
         let mut add = |column: usize, term: f64| {

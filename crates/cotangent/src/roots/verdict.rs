@@ -59,6 +59,7 @@ pub(super) enum Fault {
 
 /// It follows the residual's name.
 impl Display for Fault {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotFinite => write!(formatter, "or the result is infinite or NaN, so the solve did not converge"),
@@ -121,6 +122,7 @@ pub(super) fn factors_at_root(
 /// The share by which the Jacobian at `nearby` differs from the factored one. A derivative may be that wrong.
 ///
 /// It is measured along each band of the error in turn, since an unknown with a large error would hide the others.
+#[inline]
 fn drift(factors: &Factors, nearby: &Linearisation, error: &[f64]) -> f64 {
     let top_below = |ceiling: f64| {
         Some(largest(error.iter().copied().filter(|error| error.abs() < ceiling))).filter(|top| top.is_normal())
@@ -134,6 +136,7 @@ fn drift(factors: &Factors, nearby: &Linearisation, error: &[f64]) -> f64 {
 }
 
 /// An unknown is measured against itself. One below 1 may be a zero among larger ones, and is measured against those.
+#[inline]
 fn require_convergence(point: &[f64], step: &[f64], tolerance: f64) -> Result<(), Fault> {
     let size = largest(point.iter().copied());
     // No relative error is small beside a root at the origin.
