@@ -96,7 +96,8 @@ impl Unit {
             && let Some(name) = self.special.get(target)
             && let Some(meaning) = self.in_library(name, namespace)
         {
-            let assumed = Assumption { written: target.join("::"), meant: format!("::cotangent::special::{name}") };
+            let meant = format!("::{}::special::{name}", runtime_name());
+            let assumed = Assumption { written: target.join("::"), meant };
             resolution = Resolution { meaning, rest: 0, assumed: Some(assumed) };
         }
         if scope == ScopeId::LIBRARY || scope == ScopeId::ELSEWHERE {
