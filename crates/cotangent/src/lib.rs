@@ -124,61 +124,61 @@ pub use {
 };
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/derivatives.md")]
+#[doc = include_str!("../docs/derivatives.md")]
 struct Derivatives;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/nesting.md")]
+#[doc = include_str!("../docs/nesting.md")]
 struct Nesting;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/matrices.md")]
+#[doc = include_str!("../docs/matrices.md")]
 struct Matrices;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/tangents.md")]
+#[doc = include_str!("../docs/tangents.md")]
 struct Tangents;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/coming-from.md")]
+#[doc = include_str!("../docs/coming-from.md")]
 struct ComingFrom;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/autodiff.md")]
+#[doc = include_str!("../docs/autodiff.md")]
 struct Autodiff;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/compiled.md")]
+#[doc = include_str!("../docs/compiled.md")]
 struct Compiled;
 
 #[cfg(all(doctest, feature = "std"))]
-#[doc = include_str!("../../../docs/params.md")]
+#[doc = include_str!("../docs/params.md")]
 struct ImplicitParameters;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/rules.md")]
+#[doc = include_str!("../docs/rules.md")]
 struct Rules;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/checking.md")]
+#[doc = include_str!("../docs/checking.md")]
 struct Checking;
 
 #[cfg(all(doctest, feature = "rayon"))]
-#[doc = include_str!("../../../docs/scale.md")]
+#[doc = include_str!("../docs/scale.md")]
 struct Scale;
 
 #[cfg(all(doctest, feature = "num-traits"))]
-#[doc = include_str!("../../../docs/interop.md")]
+#[doc = include_str!("../docs/interop.md")]
 struct Interop;
 
 #[cfg(all(doctest, feature = "argmin"))]
-#[doc = include_str!("../../../docs/optimisers.md")]
+#[doc = include_str!("../docs/optimisers.md")]
 struct Optimisers;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/tutorial.md")]
+#[doc = include_str!("../docs/tutorial.md")]
 struct Tutorial;
