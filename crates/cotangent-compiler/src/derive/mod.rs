@@ -3,6 +3,7 @@
 mod conversions;
 mod defaults;
 mod model;
+mod stored;
 mod tangent;
 mod tangent_twin;
 mod twin;

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 use syn::{Fields, GenericParam, Generics, TypeParamBound, WherePredicate};
 
 use super::model::{Field, Kind, Model, Variant};
-use super::{tangent_twin, walks};
+use super::{stored, tangent_twin, walks};
 use crate::syntax::{mentions, private, respanned};
 
 pub fn kept<'v, 'a>(variant: &'v Variant<'a>) -> impl Iterator<Item = &'v Field<'a>> {
@@ -114,6 +114,7 @@ pub fn expand(original: &Model) -> syn::Result<TokenStream> {
     });
     let (methods, twin, parameters) =
         (walks::vector_methods(&model), tangent_twin::expand(&model), input.generics.params.iter());
+    let stored = stored::expand(original, &model);
     Ok(quote! {
         #declaration
         #[automatically_derived]
@@ -132,5 +133,6 @@ pub fn expand(original: &Model) -> syn::Result<TokenStream> {
         }
         const _: () = { #private::tangent_operators! { plain [#(#parameters,)*] #name #arguments } };
         #twin
+        #stored
     })
 }

@@ -7,6 +7,8 @@ pub(crate) mod argmin;
 #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
 pub(crate) mod dense;
 pub mod divert;
+#[cfg(feature = "faer")]
+mod faer;
 #[cfg(feature = "nalgebra")]
 mod factors;
 #[cfg(feature = "nalgebra")]
@@ -17,6 +19,8 @@ pub(crate) mod ndarray;
 mod num_complex;
 #[cfg(feature = "num-traits")]
 mod num_traits;
+#[cfg(feature = "serde")]
+pub mod serde;
 #[cfg(feature = "num-complex")]
 mod tables;
 mod tolerance;
@@ -24,3 +28,18 @@ mod tolerance;
 #[cfg(feature = "nalgebra")]
 pub use factors::{OtherFactors, factors};
 pub use tolerance::{Comparand, OtherComparand, Verdict};
+
+/// Keeps its items if the feature `serde` is on. A `cfg` in generated code would ask about the user's features.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_serde {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_serde {
+    ($($items:tt)*) => {};
+}

@@ -13,7 +13,7 @@ use super::pattern::Pattern;
 /// The colour of what needs no pass.
 pub(super) const NONE: usize = usize::MAX;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Colours {
     pub of: Vec<usize>,
     pub count: usize,
@@ -44,7 +44,7 @@ impl Colours {
 }
 
 /// A row has a colour, or else each of its columns has one. See Note [Colouring].
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Colouring {
     pub columns: Colours,
     pub rows: Colours,

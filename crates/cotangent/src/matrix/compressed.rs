@@ -70,12 +70,10 @@ fn renew<const CURVED: bool, V, E, X>(
     let ending = trace(&mut tracer);
     if ending.0.is_ok() {
         let (pattern, row_cost) = (tracer.pattern, if CURVED { 1 } else { LANES_PER_SWEEP });
-        let fresh = (pattern != matrix.pattern).then(|| Colouring::cheapest(&pattern, row_cost));
-        let (values, other) = fill(&pattern, fresh.as_ref().unwrap_or(&matrix.colouring), tracer.witness);
-        (matrix.pattern, matrix.values) = (pattern, values);
-        if let Some(colouring) = other.or(fresh) {
-            matrix.colouring = colouring;
-        }
+        let (kept, mut fresh) = (matrix.colouring.as_ref().filter(|_| pattern == matrix.pattern), None);
+        let colouring = kept.unwrap_or_else(|| fresh.insert(Colouring::cheapest(&pattern, row_cost)));
+        let (values, other) = fill(&pattern, colouring, tracer.witness);
+        *matrix = SparseMatrix { pattern, values, colouring: other.or(fresh).or(matrix.colouring.take()) };
     }
     ending
 }

@@ -22,10 +22,16 @@ use super::print::{MAX_SHOWN, number, picture, table};
 pub struct SparseMatrix {
     pub(super) pattern: Pattern,
     pub(super) values: Vec<f64>,
-    pub(super) colouring: Colouring,
+    /// A matrix that was read has none yet.
+    pub(super) colouring: Option<Colouring>,
 }
 
 impl SparseMatrix {
+    #[cfg(feature = "serde")]
+    pub(crate) fn from_checked_rows(ncols: usize, offsets: Vec<usize>, columns: Vec<usize>, values: Vec<f64>) -> Self {
+        SparseMatrix { pattern: Pattern { ncols, offsets, columns }, values, colouring: None }
+    }
+
     /// The number of rows.
     ///
     /// ```
@@ -155,7 +161,7 @@ impl SparseMatrix {
 impl Default for SparseMatrix {
     #[inline]
     fn default() -> Self {
-        SparseMatrix { pattern: Pattern::without_rows(0), values: Vec::new(), colouring: Colouring::default() }
+        SparseMatrix { pattern: Pattern::without_rows(0), values: Vec::new(), colouring: None }
     }
 }
 

@@ -33,8 +33,13 @@ pub(crate) fn normal_cdf(order: usize, x: f64) -> f64 {
 }
 
 pub(crate) fn ln_normal_cdf(order: usize, x: f64) -> f64 {
-    // The first two orders leave the direct form only before it underflows. The others cancel long before that.
-    if x < if order < 2 { -30.0 } else { -1.0 } {
+    // The direct form is quicker. It serves until it nearly underflows, or until it starts to cancel.
+    let start_of_tail = match order {
+        0 | 1 => -30.0,
+        2 => -2.5,
+        _ => -1.0,
+    };
+    if x < start_of_tail {
         return in_lower_tail(order, x);
     }
     match order {
