@@ -11,13 +11,14 @@ pub use crate::interop::*;
 pub use crate::matrix::steps as matrix;
 pub use crate::params::*;
 pub use crate::scalar::*;
+pub use crate::special::outcome::Outcome;
 pub use crate::tangent::*;
 pub use crate::threads::Source;
 pub use crate::{
     __ask_signatures as ask_signatures, __delegated as delegated, __lifted as lifted,
     __plain_argument as plain_argument, __plain_body as plain_body, __tangent_operators as tangent_operators,
     __twin_algebra as twin_algebra, __twin_argument as twin_argument, __unannotated as unannotated,
-    __within_tolerance as within_tolerance,
+    __with_serde as with_serde, __within_tolerance as within_tolerance,
 };
 pub use alloc::boxed::Box;
 pub use cotangent_macros::{differentiable_items, link, resolve_traits};

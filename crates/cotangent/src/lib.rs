@@ -156,6 +156,10 @@ struct Compiled;
 struct ImplicitParameters;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/special.md")]
+struct Special;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/rules.md")]
 struct Rules;
 

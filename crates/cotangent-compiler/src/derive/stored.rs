@@ -38,6 +38,8 @@ pub fn expand(original: &Model, tangent: &Model) -> TokenStream {
     let bounds = quote!(where #(#private::Tangent<#types>: #library::Serialize + #library::de::DeserializeOwned,)*);
     quote! {
         #lints
+        // serde allows some lints of the group `unused`, which the user may forbid.
+        #[allow(forbidden_lint_groups)]
         const _: () = { #private::with_serde! {
             use #private::serde::{self as __stored, Unstorable as _};
             #mirror

@@ -86,5 +86,6 @@ pub mod probes {
     pub use crate::interop::ndarray::NoArray as _;
     pub use crate::params::OtherAssignee as _;
     pub use crate::rules::{Unkept as _, Unwatched as _};
+    pub use crate::special::outcome::GenericOutcome as _;
     pub use crate::threads::Serial as _;
 }

@@ -7,10 +7,10 @@ pub(crate) mod argmin;
 #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
 pub(crate) mod dense;
 pub mod divert;
-#[cfg(feature = "faer")]
-mod faer;
 #[cfg(feature = "nalgebra")]
 mod factors;
+#[cfg(feature = "faer")]
+mod faer;
 #[cfg(feature = "nalgebra")]
 pub(crate) mod nalgebra;
 #[cfg(feature = "ndarray")]

@@ -16,6 +16,7 @@
 //! ```
 
 mod float;
+pub(crate) mod outcome;
 
 pub use float::Float;
 
@@ -124,13 +125,17 @@ pub fn log_sum_exp<F: Float>(terms: &[F]) -> F {
     })
 }
 
-/// Gives each function the macro that tells the compiler which it is. See Note [Asking for signatures]. Twins need no
-/// answer, since the functions are generic. `$d` is a dollar sign.
-macro_rules! known_to_compiler {
+/// Gives each function its macro, which tells the compiler which it is: see Note [Asking for signatures]. A twin calls
+/// the generic function itself. `$d` is a dollar sign.
+macro_rules! answers {
     ($d:tt [$($name:ident $hidden:ident)*]) => {$(
         #[doc(hidden)]
         #[macro_export]
         macro_rules! $hidden {
+            (call $d M:ty, $d guess:ident $d($d call:tt)*) => {
+                $crate::__private::Outcome($crate::__private::unannotated!(call $d M, generic $d($d call)*))
+                    .__settle(::core::marker::PhantomData::<$d M>)
+            };
             (signature else $d otherwise:tt $d later:tt [$d($d answer:tt)*] $d unit:tt) => {
                 $crate::__private::ask_signatures! { $d later [$d($d answer)* ($name)] $d unit }
             };
@@ -141,7 +146,7 @@ macro_rules! known_to_compiler {
     )*};
 }
 
-known_to_compiler! { $ [
+answers! { $ [
     ln_gamma __ln_gamma  digamma __digamma  erf __erf  erfc __erfc
     normal_cdf __normal_cdf  ln_normal_cdf __ln_normal_cdf
     logistic __logistic  softplus __softplus  log_sum_exp __log_sum_exp

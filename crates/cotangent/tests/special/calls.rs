@@ -125,6 +125,46 @@ fn a_sparse_hessian_sees_the_curvature() {
     assert_eq!(curvature.entries().collect::<Vec<_>>(), [(0, 0, 0.25)]);
 }
 
+#[test]
+fn in_code_that_stays_on_the_tape() {
+    #[differentiable]
+    fn squashed<F: special::Float>(x: F) -> F {
+        sigmoid(x)
+    }
+    #[differentiable]
+    fn network(x: f64, counts: &[u32]) -> f64 {
+        let layers: [Box<dyn Fn(f64) -> f64>; 2] = [Box::new(special::softplus), Box::new(|x| special::erf(x))];
+        let (pointer, centred): (fn(f64) -> f64, _) = (sigmoid, |x| sigmoid(x) - 0.5);
+        let (two, mut terms) = (2.0, Vec::new());
+        terms.extend(layers.iter().map(|layer| layer(x)));
+        let factorials: f64 = counts.iter().map(|&count| ln_gamma(f64::from(count) + 1.0)).sum();
+        terms.iter().sum::<f64>() + pointer(x) + centred(x) + squashed(x) + x * (factorials + ln_gamma(two))
+    }
+    let expected = 1.25 + FRAC_2_SQRT_PI + 12.0_f64.ln();
+    assert_close(&[gradient!(|x| network(x, &[2, 3]), 0.0), derivative!(|x| network(x, &[2, 3]), 0.0)], &[expected; 2]);
+}
+
+#[test]
+fn in_a_parallel_sum_and_a_checkpoint() {
+    use rayon::prelude::*;
+
+    #[differentiable(compiled, checkpoint)]
+    fn ramp(x: f64) -> f64 {
+        special::softplus(x)
+    }
+    #[differentiable(compiled)]
+    fn total(x: &[f64]) -> f64 {
+        x.par_chunks(2).map(|pair| log_sum_exp(pair) + sigmoid(pair[0])).sum::<f64>() + ramp(x[1]) + ramp(x[0])
+    }
+    assert_close(&gradient!(total, &[0.0; 4]), &[1.25, 1.0, 0.75, 0.5]);
+}
+
+#[test]
+fn the_checker_names_a_pole() {
+    let report = check_derivatives!(|x: f64| ln_gamma(x), 0.0).unwrap_err();
+    assert_eq!(report.hazards()[0].kind, cotangent::HazardKind::Infinity);
+}
+
 mod hidden {
     use cotangent::special::*;
 
