@@ -174,8 +174,9 @@ impl<'a> Model<'a> {
         format_ident!("{}{}", self.input.ident, suffix, span = generated(self.input.ident.span()))
     }
 
+    /// The suffix keeps a type such as `Mode` clear of the other generated names.
     pub fn twin_name(&self) -> Ident {
-        format_ident!("__{}", self.input.ident, span = Span::call_site())
+        format_ident!("__{}Twin", self.input.ident, span = Span::call_site())
     }
 
     /// The generic arguments, with each active parameter mapped.

@@ -164,3 +164,14 @@ fn a_direction_of_another_variant_is_named() {
     let tree = Tree::Leaf(V2::UP);
     jvp!(weigh, &tree => TreeTangent::Branch { weight: 1.0, children: vec![] });
 }
+
+#[test]
+fn types_may_have_the_names_of_generated_parameters() {
+    #[derive(Differentiable)]
+    struct M(f64);
+    #[derive(Differentiable)]
+    struct Mode(M);
+    #[derive(Differentiable)]
+    struct World(Mode);
+    assert_eq!(gradient!(|world: &World| world.0.0.0.powi(2), &World(Mode(M(3.0)))).to_flat(), [6.0]);
+}
