@@ -1,13 +1,14 @@
-//! The syntax of `ndarray`: methods that lend views of plain data, and `azip!`.
+//! The syntax of `ndarray`: arrays that are borrowed from plain data, and `azip!`.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Expr, ExprMethodCall, Macro, Pat, Token};
+use syn::spanned::Spanned;
+use syn::{Expr, ExprMethodCall, Macro, Pat, Token, Type};
 
 use super::Rewriter;
-use super::constants::variable;
+use super::constants::{Root, unparenthesised, variable};
 use super::scope::Binding;
 use super::types::last_name;
 use crate::syntax::names::Words;
@@ -17,6 +18,13 @@ use crate::syntax::{generated, private_at};
 const VIEWING_METHODS: Words = Words("view t rows columns diag outer_iter indexed_iter");
 
 const SHAPE_METHODS: Words = Words("nrows ncols dim ndim raw_dim shape");
+
+/// Whether `ty` is a shared view, whose plain form must borrow from somewhere.
+pub fn is_view(ty: &Type) -> bool {
+    const VIEWS: Words =
+        Words("ArrayView ArrayView0 ArrayView1 ArrayView2 ArrayView3 ArrayView4 ArrayView5 ArrayView6 ArrayViewD");
+    cfg!(feature = "ndarray") && matches!(ty, Type::Path(ty) if VIEWS.has(last_name(&ty.path)))
+}
 
 /// Whether this may be a method that only reads an array.
 pub fn reads_array(call: &ExprMethodCall) -> bool {
@@ -84,6 +92,24 @@ impl Rewriter {
         });
         self.written(receiver);
         *receiver = Expr::Verbatim(quote_spanned!(span=> (*#private::Lift(&#receiver).peel() #steps.0)));
+    }
+
+    /// Rewrites an operand of arithmetic. A plain array that is only borrowed there becomes an array of constants.
+    pub(super) fn operand(&mut self, operand: &mut Expr) {
+        let place = match unparenthesised(operand) {
+            Expr::Reference(reference) => &reference.expr,
+            place => place,
+        };
+        let may_stay_plain = match self.root(place) {
+            Some(Root::Captured) => variable(place).is_none(),
+            root => root == Some(Root::NoDerivative),
+        };
+        self.value(operand);
+        if cfg!(feature = "ndarray") && may_stay_plain {
+            let (span, mode, inner) = (generated(operand.span()), &self.mode, unparenthesised(operand));
+            let private = private_at(span);
+            *operand = Expr::Verbatim(quote_spanned!(span=> #private::Lift(#inner).array_operand::<#mode>().0));
+        }
     }
 
     pub(super) fn zipped(&mut self, Zipped { mut clauses, mut body }: Zipped) -> TokenStream {

@@ -212,7 +212,7 @@ impl Rewriter {
                 match is_comparison {
                     _ if self.is_unknown_variable(side) => {}
                     true => self.scrutinee(side),
-                    false => self.value(side),
+                    false => self.operand(side),
                 }
                 watching::keep_line(side, op);
             }

@@ -5,6 +5,7 @@ use quote::{format_ident, quote};
 use syn::visit::Visit;
 use syn::{Block, FnArg, Item, ItemFn, Pat, PatType, ReturnType, Signature, Stmt, Type, parse_quote};
 
+use super::arrays::is_view;
 use super::checkpoint::Checkpoint;
 use super::plain_locals::PlainLocals;
 use super::scope::Binding;
@@ -244,6 +245,7 @@ fn arms(signature: &Signature, member: &Member) -> TokenStream {
 fn calling_arms(signature: &Signature, twin: Option<TokenStream>) -> TokenStream {
     let private = private();
     let kind = |parameter: &PatType| match (format_ident!("{}", passing(&parameter.ty)), float(&parameter.ty)) {
+        _ if (twin.is_none() || has_no_derivative(parameter)) && is_view(&parameter.ty) => quote!((no_derivative view)),
         (passing, _) if twin.is_none() || has_no_derivative(parameter) => quote!((no_derivative #passing)),
         (_, Some(float)) => quote!((float ::core::primitive::#float)),
         // A copy could not outlive the call, and `dyn` has none.

@@ -293,7 +293,9 @@ impl Rewriter {
         let original = Type::Path(ty.clone());
         let is_open = |name: &Ident| name == "_" || name == "impl" || self.is_generic(name) && !self.is_length(name);
         let is_open = mentions(ty, &is_open);
-        let underived = if is_open || self.types.direct {
+        // Naming a view twice would give it two lifetimes, of which a result cannot borrow one unnamed.
+        let is_view = last_name(path).to_string().contains("View") && mentions(ty, &|name| FLOATS.has(name));
+        let underived = if is_open || is_view || self.types.direct {
             structural.to_token_stream()
         } else {
             let twinned = probe(&original, &|name| self.is_length(name), "TWINNED");

@@ -1,9 +1,10 @@
 //! Array code as people write it, against closed forms and finite differences.
 
 use cotangent::{Differentiable, check_derivatives, derivative, differentiable, gradient, hessian, jacobian, jvp};
-use cotangent::{pullback, pushforward, stop_gradient};
+use cotangent::{HazardKind, pullback, pushforward, stop_gradient};
+use ndarray::linalg::general_mat_mul;
 use ndarray::prelude::*;
-use ndarray::{NdFloat, Zip, concatenate, stack};
+use ndarray::{Data, NdFloat, Zip, concatenate, stack};
 
 fn data() -> Array2<f64> {
     array![[1.0, 2.0], [0.0, 1.0], [-1.0, 0.5]]
@@ -195,4 +196,49 @@ fn derivatives_nest() {
     let g =
         gradient!(|w: &Array1<f64>| gradient!(|v: &Array1<f64>| squares(v.view(), x.view()), w)[0], &array![1.0, 2.0]);
     assert_eq!(g, array![4.0, 3.0]);
+}
+
+#[test]
+fn a_view_is_returned_and_storage_is_generic() {
+    #[differentiable]
+    fn tail(a: ArrayView1<f64>) -> ArrayView1<f64> {
+        a.slice_move(s![1..])
+    }
+    #[differentiable]
+    fn square<S: Data<Elem = f64>>(a: &ArrayBase<S, Ix1>) -> f64 {
+        a.dot(a)
+    }
+    assert_eq!(gradient!(|a: &Array1<f64>| square(&tail(a.view())), &array![2.0, 3.0]), array![0.0, 6.0]);
+}
+
+#[test]
+fn data_without_a_derivative_stands_on_either_side() {
+    #[differentiable]
+    fn score(w: &Array1<f64>, #[no_derivative] x: ArrayView2<f64>, #[no_derivative] y: &Array1<f64>) -> f64 {
+        (y * x.dot(w) + w[0] * y).sum() + (x * w).sum()
+    }
+    #[differentiable]
+    fn passed_on(w: &Array1<f64>, x: &Array2<f64>, y: &Array1<f64>) -> f64 {
+        score(w, x.view(), y)
+    }
+    let (x, y, w) = (data(), array![1.0, 0.0, 2.0], array![1.0, 2.0]);
+    assert_eq!(gradient!(score, &w, x.view(), &y).0, array![2.0, 6.5]);
+    assert_eq!(gradient!(passed_on, &w, &x, &y), (array![2.0, 6.5], Array2::zeros((3, 2)), Array1::zeros(3)));
+
+    struct Observed(Array1<f64>);
+    let observed = Observed(y);
+    assert_eq!(derivative!(|k: f64| (&observed.0 * k).sum(), 1.0), 3.0);
+}
+
+#[test]
+fn the_checker_names_the_short_cut_at_a_zero_beta() {
+    let report = check_derivatives!(
+        |beta: f64| {
+            let (a, mut c) = (array![[2.0]], array![[3.0]]);
+            general_mat_mul(1.0, &a, &a, beta, &mut c);
+            c.sum()
+        },
+        0.0
+    );
+    assert_eq!(report.unwrap_err().hazards()[0].kind, HazardKind::Equality);
 }

@@ -138,3 +138,8 @@ fn conj_reaches_complex_numbers_only() {
     [I].for_each_scalar(|path, _| paths.push(path.to_string()));
     assert_eq!(paths, ["[0].re", "[0].im"]);
 }
+
+#[test]
+fn a_complex_result_is_one_error() {
+    trybuild::TestCases::new().compile_fail("tests/arrays/ui/*.rs");
+}

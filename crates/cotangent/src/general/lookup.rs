@@ -82,6 +82,9 @@ macro_rules! __twin_argument {
     ($M:ty, (no_derivative owned) [$form:ident $twin:expr $(, $plain:expr)? $(; $($check:tt)*)?]) => {
         $crate::__private::Lowering($twin).unless_owned_plain().in_mode::<$M>().owned()
     };
+    ($M:ty, (no_derivative view) [$form:ident $twin:expr $(, $plain:expr)? $(; $($check:tt)*)?]) => {
+        $crate::__private::Lowering($twin).in_mode::<$M>().owned().view()
+    };
     ($M:ty, (no_derivative shared) [$form:ident $twin:expr $(, $plain:expr)? $(; $($check:tt)*)?]) => {
         &*$crate::__private::Lowering(&*$twin).unless_plain().in_mode::<$M>().borrowed()
     };

@@ -1,9 +1,10 @@
 //! The arrays of `ndarray`. The twin of an array is an array of twins, on which the crate's own code runs.
 
+mod borrowed;
 mod conversions;
 mod operators;
 mod product;
 mod tangent;
 mod views;
 
-pub use views::NoArray;
+pub use borrowed::NoArray;

@@ -6,9 +6,9 @@ use core::cell::OnceCell as ViewCell;
 #[cfg(feature = "std")]
 use std::sync::OnceLock as ViewCell;
 
-use ndarray::{Array, ArrayBase, ArrayRef, ArrayView, Dimension, RawData};
+use ndarray::{Array, ArrayRef, ArrayView, Dimension};
 
-use crate::general::{Active, Constant, Floatless, Held, Inert, Lift, Once, Owned, Passing, Temporary, Unwritten};
+use crate::general::{Active, Constant, Held, Inert, Lift, Once, Owned, Passing, Temporary, Unwritten};
 use crate::matrix::ReadOnly;
 use crate::scalar::Mode;
 use crate::tangent::{Constants, Differentiable, Liftable, Lower, Twinned, Visitor};
@@ -19,34 +19,8 @@ pub struct Kept<'a, T, D> {
     view: ViewCell<ArrayView<'a, T, D>>,
 }
 
-fn constants<T: Liftable, D: Dimension, M: Mode>(array: &ArrayRef<T, D>) -> Array<T::Twin<M>, D> {
+pub(super) fn constants<T: Liftable, D: Dimension, M: Mode>(array: &ArrayRef<T, D>) -> Array<T::Twin<M>, D> {
     array.__twin(&mut Constants::default())
-}
-
-impl<S: RawData<Elem = T>, D, T> Lift<&ArrayBase<S, D, T>> {
-    #[inline(always)]
-    pub fn only_array(self) -> Self {
-        self
-    }
-}
-
-impl<T, D> Lift<&ArrayRef<T, D>> {
-    #[inline(always)]
-    pub fn only_array(self) -> Self {
-        self
-    }
-}
-
-/// Keeps anything else from the steps that follow. See Note [Probes].
-pub trait NoArray<T> {
-    fn only_array(self) -> Floatless<T>;
-}
-
-impl<T> NoArray<T> for Lift<T> {
-    #[inline(always)]
-    fn only_array(self) -> Floatless<T> {
-        Floatless(self.0)
-    }
 }
 
 /// The steps that a reference to an array has.

@@ -1,5 +1,6 @@
 //! The numbers of `num-complex`, each of which is a pair of reals.
 
+mod objective;
 mod operators;
 mod rules;
 mod tangent;

@@ -1,11 +1,8 @@
 //! Complex numbers as values with derivatives.
 
-use core::convert::Infallible;
-
 use num_complex::Complex;
 
-use crate::general::Objective;
-use crate::scalar::{Mode, Num, Real};
+use crate::scalar::Mode;
 use crate::tangent::{
     Cotangents, Differentiable, Fits, Liftable, Lifter, Lower, Mover, OnScalar, ScalarPath, ShapeError, TangentVector,
     Twinned, Visitor, Walk,
@@ -67,40 +64,5 @@ impl<T: TangentVector> TangentVector for Complex<T> {
     fn __zip(&mut self, other: Option<&Self>, combine: &mut impl FnMut(f64, f64) -> f64) {
         self.re.__zip(other.map(|other| &other.re), combine);
         self.im.__zip(other.map(|other| &other.im), combine);
-    }
-}
-
-/// Nothing implements this.
-#[diagnostic::on_unimplemented(
-    message = "a gradient needs a real result, and this one is complex",
-    label = "this returns a complex number",
-    note = "return its `.re`, `.im` or `.norm_sqr()`, or use `jacobian!` for both parts"
-)]
-pub trait RealResult {
-    fn never(self) -> !;
-}
-
-/// It never applies, and only words the error.
-impl<F: Real, M: Mode> Objective<M> for Complex<Num<F, M>>
-where
-    Self: RealResult,
-{
-    type Itself = Self;
-    type Float = F;
-    type ByProduct = ();
-    type Error = Infallible;
-    type Value<N, B> = N;
-    type Outcome<T, E> = Result<T, E>;
-
-    fn split(self) -> Result<(Num<F, M>, ()), Infallible> {
-        self.never()
-    }
-
-    fn value<N, B>(float: N, _: B) -> N {
-        float
-    }
-
-    fn outcome<T, E>(result: Result<T, E>) -> Result<T, E> {
-        result
     }
 }
