@@ -215,7 +215,7 @@ fn a_view_is_returned_and_storage_is_generic() {
 fn data_without_a_derivative_stands_on_either_side() {
     #[differentiable]
     fn score(w: &Array1<f64>, #[no_derivative] x: ArrayView2<f64>, #[no_derivative] y: &Array1<f64>) -> f64 {
-        (y * x.dot(w) + w[0] * y).sum() + (x * w).sum()
+        (y * x.dot(w) + w[0] * y).sum() + (&x * w).sum()
     }
     #[differentiable]
     fn passed_on(w: &Array1<f64>, x: &Array2<f64>, y: &Array1<f64>) -> f64 {

@@ -1,6 +1,6 @@
 //! Probes for a plain array that differentiated code borrows. See Note [Probes].
 
-use ndarray::{Array, ArrayBase, ArrayRef, ArrayView, Data, Dimension};
+use ndarray::{Array, ArrayBase, ArrayRef, Data, Dimension};
 
 use super::views::constants;
 use crate::general::{Floatless, Lift};
@@ -17,7 +17,7 @@ macro_rules! borrowed_arrays {
 
             /// An owned array can stand wherever a borrowed operand does.
             pub fn array_operand<M: Mode>(self) -> Lift<Array<T::Twin<M>, D>> {
-                Lift(constants::<T, D, M>(&self.0))
+                Lift(constants::<T, D, M>(self.0))
             }
         }
     )*};
@@ -25,7 +25,6 @@ macro_rules! borrowed_arrays {
 borrowed_arrays! {
     [S: Data<Elem = T>] &ArrayBase<S, D, T>;
     [] &ArrayRef<T, D>;
-    [] ArrayView<'_, T, D>;
 }
 
 pub trait NoArray<T> {
