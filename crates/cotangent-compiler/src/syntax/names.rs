@@ -118,9 +118,6 @@ pub const CONSUMING_METHODS: Words = Words(
      into_par_iter with_min_len with_max_len zip_eq flat_map_iter reduce_with",
 );
 
-/// Those of them that only borrow a matrix of `nalgebra`.
-pub const MATRIX_NAMESAKES: Words = Words("map fold transpose");
-
 /// Methods of std that change their receiver, or may.
 pub const WRITING_METHODS: Words = Words(
     "push pop insert remove swap_remove clear truncate resize resize_with reserve extend extend_from_slice append drain

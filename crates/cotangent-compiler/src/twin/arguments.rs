@@ -11,6 +11,7 @@ use super::arrays::reads_array;
 use super::blocks::is_open_call;
 use super::constants::{Quiet, Root, base, parent, takes_twin, variable};
 use super::diversions::Diversion;
+use super::entries::{is_conversion, may_borrow_matrix};
 use super::matrices::{is_lu, is_lu_method};
 use super::paths::{Named, turbofish};
 use super::scope::Binding;
@@ -18,8 +19,7 @@ use super::setters;
 use super::types::last_name;
 use crate::syntax::names::{
     ACCESSORS, CONSUMING_METHODS, FLOAT_METHODS, FLOAT_ONLY_METHODS, FROM_FLOATS, GENERIC_FUNCTIONS, GENERIC_OWNERS,
-    MATRIX_NAMESAKES, NUMERIC_TRAITS, OPEN_OWNERS, OPEN_RESULTS, STD_TRAITS, STORING_METHODS, TO_BITS, is_capitalised,
-    is_std_method,
+    NUMERIC_TRAITS, OPEN_OWNERS, OPEN_RESULTS, STD_TRAITS, STORING_METHODS, TO_BITS, is_capitalised, is_std_method,
 };
 use crate::syntax::{private, private_at};
 
@@ -46,6 +46,11 @@ impl Rewriter {
             [GENERIC_OWNERS, STD_TRAITS, NUMERIC_TRAITS].iter().any(|set| set.has(owner))
                 && (is_capitalised(owner) && !self.scope.declares_type(owner) || is_std_module)
         });
+        if is_conversion(&full) {
+            call.args.iter_mut().for_each(|argument| self.plain_or_twin(argument));
+            *call.func = Expr::Verbatim(quote::ToTokens::into_token_stream(self.twin_arguments(&callee.path)));
+            return Expr::Call(call.clone());
+        }
         if matches!(named, Named::Function) && !is_std {
             return self.function_call(&callee, call, is_used);
         }
@@ -63,9 +68,8 @@ impl Rewriter {
         };
         *call.func = Expr::Verbatim(function);
         let name = last_name(&callee.path);
-        let twin = Expr::Call(call.clone());
         let is_open = OPEN_RESULTS.has(name) || owner.is_some_and(|owner| OPEN_OWNERS.has(owner));
-        if is_generic || is_capitalised(name) || is_open { twin } else { self.lifted(twin) }
+        if is_generic || is_capitalised(name) || is_open { Expr::Call(call.clone()) } else { self.constructed(call) }
     }
 
     fn is_in_std(&self, path: &syn::Path) -> bool {
@@ -248,6 +252,7 @@ impl Rewriter {
         let sink = call.args.last().filter(|_| stores).and_then(|value| self.sink(&call.receiver, value));
         let (is_in_place, is_lu_method) = (self.is_changed_in_place(call), is_lu_method(call));
         let reads_array = !takes_twin && reads_array(call);
+        let may_borrow = may_borrow_matrix(call);
         let receiver = &mut *call.receiver;
         match root {
             _ if self.is_unknown_variable(receiver) => {}
@@ -255,10 +260,7 @@ impl Rewriter {
             _ if is_in_place => self.written(receiver),
             _ if self.outer_level(receiver).is_some() && CONSUMING_METHODS.has(&call.method) => self.value(receiver),
             _ if TO_BITS.has(&call.method) => self.plain_or_twin(receiver),
-            Some(_) if cfg!(feature = "nalgebra") && MATRIX_NAMESAKES.has(&call.method) => {
-                self.written(receiver);
-                *receiver = self.lifted(quote!((#receiver).__receiver()));
-            }
+            Some(_) if may_borrow => self.unmoved_receiver(receiver),
             Some(_) if is_float || CONSUMING_METHODS.has(&call.method) => self.value(receiver),
             Some(Root::Captured | Root::NoDerivative) if reads_array => self.array_receiver(receiver, &call.method),
             Some(Root::Captured) if !takes_twin => self.written(receiver),

@@ -225,10 +225,15 @@ impl Rewriter {
     }
 
     pub(super) fn lifted(&self, plain: impl ToTokens) -> Expr {
+        self.lifted_with(plain, None)
+    }
+
+    /// The same, with one more `step` for a value that is no float.
+    pub(super) fn lifted_with(&self, plain: impl ToTokens, step: Option<TokenStream>) -> Expr {
         let span = generated(plain.span());
         let (private, mode, hint) = (private_at(span), &self.mode, self.hint());
         Expr::Verbatim(
-            quote_spanned!(span=> #private::Lift(#plain).float().data::<#mode>().success::<#mode>().finish(#hint)),
+            quote_spanned!(span=> #private::Lift(#plain).float() #step.data::<#mode>().success::<#mode>().finish(#hint)),
         )
     }
 
@@ -315,7 +320,8 @@ impl Rewriter {
 pub fn takes_twin(call: &syn::ExprMethodCall, lists_params: bool) -> bool {
     let may_be_active = lists_params || !call.args.is_empty();
     let is_as_written = matches!(*call.receiver, Expr::Paren(_));
-    !is_as_written && (READING_METHODS.has(&call.method) || !is_std_method(&call.method) && may_be_active)
+    let only_reads = READING_METHODS.has(&call.method) || super::entries::views_matrix(call);
+    !is_as_written && (only_reads || !is_std_method(&call.method) && may_be_active)
 }
 
 /// The variables that `code` may change, given which method calls may change their receivers.

@@ -32,8 +32,9 @@ const METHODS: &[(bool, Words, usize)] = &[
 
 /// Associated functions, with the types that they must be of. Where any will do, the probe checks the function itself.
 const FUNCTIONS: &[(bool, Option<Words>, Words)] = &[
-    (cfg!(feature = "nalgebra"), None, Words("new try_new from_axis_angle from_matrix from_scaled_axis")),
-    (cfg!(feature = "nalgebra"), None, Words("new_rotation rotation rotation_between scaled_rotation_between")),
+    (cfg!(feature = "nalgebra"), None, Words("new try_new from_axis_angle from_matrix from_scaled_axis scaled_axis")),
+    (cfg!(feature = "nalgebra"), None, Words("new_rotation rotation")),
+    (cfg!(feature = "nalgebra"), None, Words("rotation_between rotation_between_axis scaled_rotation_between")),
     (cfg!(feature = "num-complex"), Some(COMPLEX_TYPES), COMPLEX_INVERSES),
     (cfg!(feature = "num-complex"), Some(COMPLEX_TYPES), COMPLEX_POWERS),
 ];

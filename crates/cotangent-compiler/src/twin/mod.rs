@@ -9,6 +9,7 @@ mod blocks;
 mod checkpoint;
 mod constants;
 mod diversions;
+mod entries;
 mod exports;
 mod expressions;
 mod fields;
@@ -62,6 +63,8 @@ pub struct Rewriter {
     generics: HashSet<String>,
     /// Those of them that are constants.
     lengths: HashSet<String>,
+    /// Whether one of them is bound by `nalgebra`'s `RealField` or its kin.
+    has_field: bool,
     /// The names that this function writes as types without arguments. Any other may be generic, and so has no probe.
     concrete_types: HashSet<Ident>,
     /// The name of the type whose impl this is.
@@ -97,6 +100,7 @@ impl Rewriter {
             scope: scope.clone(),
             lookups: Lookups::new(key),
             generics: HashSet::new(),
+            has_field: false,
             lengths: HashSet::new(),
             concrete_types: HashSet::new(),
             self_type: None,
@@ -114,6 +118,7 @@ impl Rewriter {
         let names = generics.type_params().map(|parameter| &parameter.ident);
         let names = names.chain(generics.const_params().map(|parameter| &parameter.ident));
         self.generics.extend(names.map(Ident::to_string));
+        self.has_field |= entries::has_field(generics);
         self.lengths.extend(generics.const_params().map(|parameter| parameter.ident.to_string()));
     }
 

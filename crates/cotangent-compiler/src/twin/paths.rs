@@ -100,7 +100,8 @@ impl Rewriter {
             }
             Named::Member(_) => {
                 let shaped = self.shaped(path, quote!());
-                diversions::function(&self.scope.in_full(path), quote!((#shaped)))
+                let twin = quote!((#shaped));
+                if self.has_field { twin } else { diversions::function(&self.scope.in_full(path), twin) }
             }
             Named::Struct => {
                 let constructor = self.ask_type(quote!(constructor), &twin, quote!(), twin.to_token_stream(), quote!());

@@ -97,3 +97,41 @@ fn code_that_is_generic_over_the_field_needs_no_attribute() {
     let g = gradient!(|a: &Vec3, b: &Vec3| area(a, b), &Vec3::x(), &(Vec3::y() * 4.0));
     assert_eq!(g, (Vec3::x() * 2.0, Vec3::y() * 0.5));
 }
+
+#[test]
+fn generic_code_may_have_the_attribute_too() {
+    #[differentiable]
+    fn lever<T: RealField + Copy>(w: &Vector3<T>) -> T {
+        let arm = Vector3::y() * na::convert::<_, T>(2.0) + Vector3::zeros();
+        (na::Rotation3::new(*w) * arm).z
+    }
+    let g = gradient!(|w: &Vec3| lever(w), &Vec3::new(0.5, 0.0, 0.0));
+    assert_near(&[g.x], &[2.0 * 0.5_f64.cos()], 1e-15);
+}
+
+#[test]
+fn a_result_of_any_type_is_still_taken_for_a_float() {
+    struct Settings;
+    impl Settings {
+        fn number<T: From<u8>>() -> T {
+            3.into()
+        }
+    }
+    #[differentiable]
+    fn scaled(x: f64) -> f64 {
+        let gain: f64 = Settings::number();
+        gain * x
+    }
+    assert_eq!(gradient!(scaled, 1.0), 3.0);
+}
+
+#[test]
+fn a_factor_and_the_columns_of_data_are_captured() {
+    let covariance = na::dmatrix![4.0, 0.0; 0.0, 16.0];
+    let factor = covariance.clone().cholesky().unwrap();
+    let g = gradient!(
+        |x: &DVector<f64>| x.dot(&factor.solve(x)) + covariance.column_iter().map(|column| column.dot(x)).sum::<f64>(),
+        &na::dvector![2.0, 8.0]
+    );
+    assert_eq!(g, na::dvector![5.0, 17.0]);
+}

@@ -43,6 +43,8 @@ mod turning {
         let vectors = [
             q.scaled_axis(),
             q.ln().imag(),
+            [r].map(Rotation3::scaled_axis)[0],
+            UnitQuaternion::rotation_between_axis(&Vector3::y_axis(), &(q * Vector3::y_axis())).unwrap() * Vector3::x(),
             q.powf(0.3 + x[0]) * Vector3::x(),
             start.slerp(&(start * q), 0.25 + x[1]) * Vector3::y(),
             r.slerp(&Rotation3::identity(), 0.5) * Vector3::z(),

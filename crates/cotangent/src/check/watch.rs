@@ -117,11 +117,11 @@ impl Log {
     }
 }
 
-/// Whether `file` is std's or this crate's.
+/// Whether `file` is std's, `nalgebra`'s or this crate's.
 fn is_library(file: &str) -> bool {
     let (file, ours) = (file.replace('\\', "/"), file!().replace('\\', "/"));
     let sources = [ours.trim_end_matches("check/watch.rs"), "library/core/", "library/alloc/", "library/std/"];
-    sources.iter().any(|source| file.contains(source))
+    sources.iter().chain(&["/nalgebra-0.", "/simba-0."]).any(|source| file.contains(source))
 }
 
 /// `#[track_caller]` stops at std, which compares references, slices and tuples. Debug information sees past it.

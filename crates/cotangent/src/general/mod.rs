@@ -81,7 +81,9 @@ pub mod probes {
     pub use crate::interop::OtherFactors as _;
     pub use crate::interop::divert::{Unchosen as _, Undiverted as _, Unruled as _};
     #[cfg(feature = "nalgebra")]
-    pub use crate::interop::nalgebra::receivers::{Borrowed as _, Consumed as _};
+    pub use crate::interop::nalgebra::{
+        inference::WithoutEntries as _, receivers::Borrowed as _, receivers::Consumed as _,
+    };
     #[cfg(feature = "ndarray")]
     pub use crate::interop::ndarray::NoArray as _;
     pub use crate::params::OtherAssignee as _;

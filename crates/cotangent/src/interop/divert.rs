@@ -27,7 +27,7 @@ pub mod name {
     names!(polar pseudo_inverse singular_values singular_values_unordered svd svd_unordered try_svd);
     names!(symmetric_eigen symmetric_eigenvalues try_symmetric_eigen);
     names!(from_axis_angle from_matrix from_scaled_axis new new_rotation rotation try_new);
-    names!(rotation_between scaled_rotation_between);
+    names!(rotation_between rotation_between_axis scaled_rotation_between);
 }
 
 /// A type whose method `Name` has a rule, or a pointer to one.

@@ -1,14 +1,16 @@
-//! Points, quaternions and transformations. The tangent of each is that of the numbers that it stores.
+//! Points, quaternions, transformations and Cholesky factors. The tangent of each is that of the numbers that it stores.
 //!
 //! A type with a constraint moves as one with `#[tangent(construct = ..)]` does: the step is added to those numbers, and
 //! the nearest value that meets the constraint is taken.
 
 use nalgebra::{
-    Complex, DVector, Isometry2, Isometry3, IsometryMatrix2, IsometryMatrix3, Matrix2, Matrix3, Normed, Point,
-    Quaternion, RealField, Rotation, Rotation2, Rotation3, SMatrix, SVector, Scale, Similarity2, Similarity3,
-    SimilarityMatrix2, SimilarityMatrix3, Translation, Unit, UnitComplex, UnitQuaternion, Vector4,
+    Cholesky, Complex, Const, DMatrix, DVector, Dyn, Isometry2, Isometry3, IsometryMatrix2, IsometryMatrix3, Matrix2,
+    Matrix3, Matrix4, Normed, Perspective3, Point, Quaternion, RealField, Rotation, Rotation2, Rotation3, SMatrix,
+    SVector, Scale, Similarity2, Similarity3, SimilarityMatrix2, SimilarityMatrix3, Translation, Unit, UnitComplex,
+    UnitQuaternion, Vector4,
 };
 
+use super::mending::Entry;
 use crate::scalar::{Mode, Num, Real};
 use crate::tangent::{
     Cotangents, Differentiable, Fits, Liftable, Lifter, Lower, Mover, OnScalar, ScalarPath, ShapeError, Tangent,
@@ -17,6 +19,8 @@ use crate::tangent::{
 
 type UnitSVector<T, const D: usize> = Unit<SVector<T, D>>;
 type UnitDVector<T> = Unit<DVector<T>>;
+type SCholesky<T, const D: usize> = Cholesky<T, Const<D>>;
+type DCholesky<T> = Cholesky<T, Dyn>;
 
 /// A type that is taken apart into others and put together again, whatever its entries are.
 pub trait Composite {
@@ -48,7 +52,7 @@ macro_rules! composites {
             }
         }
 
-        impl<F: Real $(, const $D: usize)?> Twinned for $Type<F $(, $D)?> {
+        impl<F: Entry $(, const $D: usize)?> Twinned for $Type<F $(, $D)?> {
             type Twin<M: Mode> = $Type<Num<F, M> $(, $D)?>;
         }
 
@@ -115,6 +119,9 @@ composites! {
     Translation<T, D>: SVector<T, D> = |translation| translation.vector, Self::from;
     Scale<T, D>: SVector<T, D> = |scale| scale.vector, Self::from;
     Quaternion<T>: Vector4<T> = |quaternion| quaternion.coords, Self::from, tangent in coords;
+    Perspective3<T>: Matrix4<T> = |projection| projection.into_inner(), Self::from_matrix_unchecked;
+    SCholesky<T, D>: SMatrix<T, D, D> = |factor| *factor.l_dirty(), Self::pack_dirty;
+    DCholesky<T>: DMatrix<T> = |factor| factor.l_dirty().clone(), Self::pack_dirty;
 
     UnitSVector<T, D>: SVector<T, D> = |unit| **unit, Self::new_unchecked, nearest normalised;
     UnitDVector<T>: DVector<T> = |unit| unit.clone_owned(), Self::new_unchecked, nearest normalised;
@@ -166,7 +173,7 @@ fn normalised<T: Normed<Norm: RealField>>(value: T) -> Result<T, ShapeError> {
     Ok(unit.into_inner())
 }
 
-fn rotation<F: Real + RealField, const D: usize>(
+fn rotation<F: Entry, const D: usize>(
     matrix: SMatrix<F, D, D>,
     determinant: F,
 ) -> Result<SMatrix<F, D, D>, ShapeError> {

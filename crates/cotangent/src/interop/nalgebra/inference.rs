@@ -1,6 +1,6 @@
 //! A constructor such as `zeros` leaves the type of the entries to be inferred, and a probe cannot wait for that.
 //!
-//! So the first step of [`Lift`] takes unknown entries to be numbers. See Note [Probes].
+//! So a step of [`Lift`] takes unknown entries to be numbers. See Note [Probes].
 
 use nalgebra::{Complex, Isometry, Matrix, Point, Quaternion, Rotation, Scale, Similarity, Translation, Unit};
 
@@ -11,7 +11,7 @@ macro_rules! of_numbers {
     ($([$($generics:tt)*] $Twin:ty;)*) => {$(
         impl<F: Real, M: Mode, $($generics)*> Lift<$Twin> {
             #[inline(always)]
-            pub fn float(self) -> Self {
+            pub fn __entries(self) -> Self {
                 self
             }
         }
@@ -30,3 +30,12 @@ of_numbers! {
     [R, const D: usize] Isometry<Num<F, M>, R, D>;
     [R, const D: usize] Similarity<Num<F, M>, R, D>;
 }
+
+pub trait WithoutEntries: Sized {
+    #[inline(always)]
+    fn __entries(self) -> Self {
+        self
+    }
+}
+
+impl<T> WithoutEntries for T {}

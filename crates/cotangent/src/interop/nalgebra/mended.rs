@@ -34,6 +34,7 @@ macro_rules! turns {
         functions! {
             [F: Entry, M: Mode] [] $Turn<Num<F, M>>:
             from_matrix(matrix: &Matrix3<Num<F, M>>) -> $Turn<Num<F, M>> = nearest(matrix, Rotation3::from_matrix).into();
+            scaled_axis(turn: &$Turn<Num<F, M>>) -> Vector3<Num<F, M>> = turn.log();
         }
         functions! {
             [F: Entry, M: Mode] [] $Isometry<Num<F, M>>:
@@ -74,6 +75,14 @@ functions! {
     [F: Entry, M: Mode, S: Storage<Num<F, M>, U3>] [] Rotation3<Num<F, M>>:
     from_axis_angle(axis: &Unit<Vector<Num<F, M>, U3, S>>, angle: Num<F, M>) -> Rotation3<Num<F, M>> =
         about_axis(axis.clone_owned(), angle);
+}
+
+functions! {
+    [F: Entry, M: Mode, A: Storage<Num<F, M>, U3>, B: Storage<Num<F, M>, U3>] [] UnitQuaternion<Num<F, M>>:
+    rotation_between_axis(from: &Unit<Vector<Num<F, M>, U3, A>>, to: &Unit<Vector<Num<F, M>, U3, B>>)
+        -> Option<UnitQuaternion<Num<F, M>>> = Turn::between([from.clone_owned(), to.clone_owned()], one(), |a, b, _| {
+            UnitQuaternion::rotation_between_axis(Unit::from_ref_unchecked(a), Unit::from_ref_unchecked(b))
+        });
 }
 
 functions! {

@@ -3,7 +3,7 @@
 mod conversions;
 mod field;
 mod geometry;
-mod inference;
+pub mod inference;
 mod matrices;
 mod mended;
 mod mending;
