@@ -43,6 +43,7 @@ mod turning {
         let vectors = [
             q.scaled_axis(),
             q.ln().imag(),
+            Vector3::repeat(2.0).slerp(&w.add_scalar(1.0), 0.3),
             [r].map(Rotation3::scaled_axis)[0],
             UnitQuaternion::rotation_between_axis(&Vector3::y_axis(), &(q * Vector3::y_axis())).unwrap() * Vector3::x(),
             q.powf(0.3 + x[0]) * Vector3::x(),

@@ -30,6 +30,13 @@ mod scores {
         weighed(&squared) + weighed(&tall.pseudo_inverse(1e-9).unwrap()) + fixed.singular_values()[0] + polar.x
     }
 
+    pub fn unordered(x: &[f64]) -> f64 {
+        let m = DMatrix::from_row_slice(3, 3, x);
+        let tried = m.clone().try_svd_unordered(true, true, 1e-15, 0).unwrap().recompose().unwrap();
+        let made = SVD::new_unordered(m.clone(), true, true).recompose().unwrap();
+        weighed(&(tried * made * m.try_polar(1e-15, 0).unwrap().1))
+    }
+
     pub fn direct(x: &[f64]) -> f64 {
         let (m, b) = (DMatrix::from_row_slice(3, 3, x), DVector::from_vec(vec![1.0, 0.0, 2.0]));
         let solved = m.clone().lu().solve(&b).unwrap()
@@ -51,6 +58,7 @@ const DENSE: [f64; 9] = [2.0, 0.3, -0.1, 0.4, 1.0, 0.2, 0.5, -0.3, 3.0];
 fn decompositions_are_right_on_diagonal_matrices() {
     for point in [DIAGONAL, DENSE] {
         assert_two_orders!(scores::eigen, point);
+        assert_two_orders!(scores::unordered, point);
         assert_two_orders!(scores::direct, point);
         for rows in [&[][..], &[0.0; 3], &[0.5, 0.1, -1.0]] {
             assert_two_orders!(scores::singular, [&point, rows].concat());

@@ -23,8 +23,9 @@ pub mod name {
     }
     names!(cholesky determinant dot inverse lu solve tr_mul try_inverse);
     names!(acos acosh asin asinh cbrt powc powf sqrt);
-    names!(exp lerp_slerp ln scaled_axis slerp try_slerp);
+    names!(exp lerp_slerp ln scaled_axis slerp try_lerp_slerp try_slerp);
     names!(polar pseudo_inverse singular_values singular_values_unordered svd svd_unordered try_svd);
+    names!(new_unordered try_polar try_svd_unordered);
     names!(symmetric_eigen symmetric_eigenvalues try_symmetric_eigen);
     names!(from_axis_angle from_matrix from_scaled_axis new new_rotation rotation try_new);
     names!(rotation_between rotation_between_axis scaled_rotation_between);

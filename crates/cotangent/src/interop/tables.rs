@@ -30,9 +30,9 @@ dispatched! {
     (): acos acosh asin asinh cbrt exp ln sqrt;
     (): polar scaled_axis singular_values singular_values_unordered symmetric_eigen symmetric_eigenvalues;
     (a: A): powc powf pseudo_inverse;
-    (a: A, b: B): lerp_slerp slerp svd svd_unordered try_symmetric_eigen;
-    (a: A, b: B, c: C): try_slerp;
-    (a: A, b: B, c: C, d: D): try_svd;
+    (a: A, b: B): lerp_slerp slerp svd svd_unordered try_polar try_symmetric_eigen;
+    (a: A, b: B, c: C): try_lerp_slerp try_slerp;
+    (a: A, b: B, c: C, d: D): try_svd try_svd_unordered;
 }
 
 /// `[generics] [bounds] |receiver: Type|`, and then a row `name(arguments) -> Output = rule;` for each method.

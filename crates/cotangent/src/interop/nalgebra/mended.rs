@@ -9,7 +9,7 @@ use nalgebra::{
 };
 
 use super::mending::{Entry, frozen};
-use super::rotations::{Turn, about_axis, along_arc, interpolated, nearest, quaternion_exp};
+use super::rotations::{Turn, about_axis, along_arc, blended, interpolated, nearest, quaternion_exp};
 use super::spectra::{eigen, singular};
 use crate::interop::tables::{functions, methods};
 use crate::scalar::{Mode, Num};
@@ -59,10 +59,10 @@ macro_rules! turns {
         }
         methods! {
             [F: Entry, M: Mode] [] |motion: $Isometry<Num<F, M>>|
-            lerp_slerp(other: &'a Self, t: Num<F, M>) -> Self = Isometry::from_parts(
-                motion.translation.vector.lerp(&other.translation.vector, t).into(),
-                interpolated([motion.rotation, other.rotation], t, Num::default_epsilon()).expect(AMBIGUOUS),
-            );
+            lerp_slerp(other: &'a Self, t: Num<F, M>) -> Self =
+                blended([*motion, *other], t, Num::default_epsilon()).expect(AMBIGUOUS);
+            try_lerp_slerp(other: &'a Self, t: Num<F, M>, epsilon: Num<F, M>) -> Option<Self> =
+                blended([*motion, *other], t, epsilon);
         }
     )*};
 }
@@ -119,6 +119,12 @@ methods! {
         along_arc([unit.clone_owned(), other.clone_owned()], t, epsilon).map(Unit::new_unchecked);
 }
 
+methods! {
+    [F: Entry, M: Mode, D: Dim] [DefaultAllocator: Allocator<D>] |vector: OVector<Num<F, M>, D>|
+    slerp(other: &'a Self, t: Num<F, M>) -> Self =
+        along_arc([vector.normalize(), other.normalize()], t, Num::default_epsilon()).unwrap_or_else(|| vector.normalize());
+}
+
 #[cfg(feature = "std")]
 methods! {
     [F: Entry, M: Mode, D: DimMin<D, Output = D>] [DefaultAllocator: Allocator<D, D> + Allocator<D>]
@@ -164,6 +170,8 @@ decomposing! {
     functions [] [] SVD<Num<F, M>, R, C>:
     new(matrix: OMatrix<Num<F, M>, R, C>, u: bool, v: bool) -> SVD<Num<F, M>, R, C> =
         singular(&matrix, [u, v], |values| Some(values.svd(true, true))).expect(BOTH);
+    new_unordered(matrix: OMatrix<Num<F, M>, R, C>, u: bool, v: bool) -> SVD<Num<F, M>, R, C> =
+        singular(&matrix, [u, v], |values| Some(values.svd_unordered(true, true))).expect(BOTH);
     try_new(matrix: OMatrix<Num<F, M>, R, C>, u: bool, v: bool, epsilon: Num<F, M>, limit: usize)
         -> Option<SVD<Num<F, M>, R, C>> = singular(&matrix, [u, v], |values| values.try_svd(true, true, epsilon, limit));
 }
@@ -176,6 +184,8 @@ decomposing! {
         singular(matrix, [u, v], |values| Some(values.svd_unordered(true, true))).expect(BOTH);
     try_svd(u: bool, v: bool, epsilon: Num<F, M>, limit: usize) -> Option<SVD<Num<F, M>, R, C>> =
         singular(matrix, [u, v], |values| values.try_svd(true, true, epsilon, limit));
+    try_svd_unordered(u: bool, v: bool, epsilon: Num<F, M>, limit: usize) -> Option<SVD<Num<F, M>, R, C>> =
+        singular(matrix, [u, v], |values| values.try_svd_unordered(true, true, epsilon, limit));
     singular_values_unordered() -> OVector<Num<F, M>, DimMinimum<R, C>> =
         singular(matrix, [false; 2], |values| Some(values.svd_unordered(true, true))).expect(BOTH).singular_values;
     singular_values() -> OVector<Num<F, M>, DimMinimum<R, C>> =
@@ -194,4 +204,6 @@ decomposing! {
     |matrix: Matrix<Num<F, M>, R, C, S>|
     polar() -> (OMatrix<Num<F, M>, R, R>, OMatrix<Num<F, M>, R, C>) =
         singular(matrix, [true; 2], |values| Some(values.svd_unordered(true, true))).and_then(|svd| svd.to_polar()).expect(BOTH);
+    try_polar(epsilon: Num<F, M>, limit: usize) -> Option<(OMatrix<Num<F, M>, R, R>, OMatrix<Num<F, M>, R, C>)> =
+        singular(matrix, [true; 2], |values| values.try_svd_unordered(true, true, epsilon, limit))?.to_polar();
 }

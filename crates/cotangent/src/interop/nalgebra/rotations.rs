@@ -2,8 +2,8 @@
 
 use nalgebra::allocator::Allocator;
 use nalgebra::{
-    DefaultAllocator, Dim, Matrix3, OVector, Quaternion, RealField, Rotation, Rotation3, SMatrix, Unit, UnitQuaternion,
-    UnitVector3, Vector3, convert,
+    DefaultAllocator, Dim, Isometry, Matrix3, OVector, Quaternion, RealField, Rotation, Rotation3, SMatrix, Unit,
+    UnitQuaternion, UnitVector3, Vector3, convert,
 };
 
 use super::mending::{Entry, frozen, mended};
@@ -156,6 +156,16 @@ pub fn interpolated<F: Entry, M: Mode, T: Turn<F, M>>(ends: [T; 2], t: Num<F, M>
     let [from, to] = ends.map(|end| end.into().coords);
     let to = if frozen(&from).dot(&frozen(&to)).value < F::ZERO { -to } else { to };
     along_arc([from, to], t, epsilon).map(|coords| UnitQuaternion::new_unchecked(coords.into()).into())
+}
+
+/// `try_lerp_slerp`.
+pub fn blended<F: Entry, M: Mode, T: Turn<F, M>>(
+    [from, to]: [Isometry<Num<F, M>, T, 3>; 2],
+    t: Num<F, M>,
+    epsilon: Num<F, M>,
+) -> Option<Isometry<Num<F, M>, T, 3>> {
+    let translation = from.translation.vector.lerp(&to.translation.vector, t).into();
+    interpolated([from.rotation, to.rotation], t, epsilon).map(|rotation| Isometry { rotation, translation })
 }
 
 /// The nearest orthogonal matrix, by Newton's iteration. Each step after the values settle corrects one more `order`.
