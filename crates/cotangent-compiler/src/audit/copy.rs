@@ -2,13 +2,13 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::visit::{self, Visit};
-use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, Item, Pat, parse_quote};
 
 use super::spelling::spell;
 use super::{question, slot};
 use crate::syntax::names::LENDING_METHODS;
+use crate::syntax::visit::{self, Visit};
+use crate::syntax::visit_mut::{self, VisitMut};
 use crate::types::Types;
 use crate::types::tree::Body;
 use crate::unit::{FunctionId, Owner, macros};

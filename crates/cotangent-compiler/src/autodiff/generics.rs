@@ -2,13 +2,13 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::visit_mut::{self, VisitMut};
 use syn::{Generics, Type, TypeParamBound, WherePredicate, parse_quote};
 
 use super::body::Level;
 use super::model::Derivative;
 use super::request::Kind;
 use crate::syntax::names::{FLOATS, STD_TRAITS};
+use crate::syntax::visit_mut::{self, VisitMut};
 use crate::syntax::{Key, mentions, private, substitute};
 use crate::twin::{Rewriter, mode_parameter};
 

@@ -3,11 +3,11 @@
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::visit::Visit;
 use syn::{Error, FnArg, Pat, ReceiverKind, ReturnType, Signature, Type, parse_quote};
 
 use super::request::{Activity, Direction, Kind, Request};
 use crate::syntax::names::FLOATLESS_TYPES;
+use crate::syntax::visit::Visit;
 use crate::syntax::{Marking, generated, marking};
 use crate::twin::{float, refusal};
 

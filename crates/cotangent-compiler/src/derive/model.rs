@@ -2,9 +2,9 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::visit::{self, Visit};
 use syn::{Attribute, Data, DeriveInput, Expr, Fields, GenericParam, Generics, Member, Type, parse_quote};
 
+use crate::syntax::visit::{self, Visit};
 use crate::syntax::{Key, Marking, generated, marking, mentions, private, substitute};
 use crate::twin::probe;
 

@@ -2,12 +2,12 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, FnArg, Generics, ImplItem, ItemImpl, Pat, ReceiverKind, ReturnType, Signature, Type, parse_quote};
 
 use super::Site;
 use super::root::Sibling;
 use crate::syntax::names::{CONTAINERS, FLOATLESS_TYPES, FLOATS, text};
+use crate::syntax::visit_mut::{self, VisitMut};
 use crate::syntax::{Key, Marking, Rule, marking, mentions, respanned, substitute};
 use crate::twin::float;
 

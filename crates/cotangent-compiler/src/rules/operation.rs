@@ -2,11 +2,11 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, Signature, parse_quote};
 
 use super::{Parameter, Role, Ruled, numbered, tuple};
 use crate::syntax::private;
+use crate::syntax::visit_mut::{self, VisitMut};
 use crate::twin::{Callers, Rewriter, mode_parameter, with_mode};
 
 pub(super) fn implementation(ruled: &Ruled, expression: &Expr, rewriter: &mut Rewriter) -> TokenStream {

@@ -3,7 +3,6 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::visit::{self, Visit};
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath};
 
 use super::Rewriter;
@@ -21,6 +20,7 @@ use crate::syntax::names::{
     ACCESSORS, CONSUMING_METHODS, FLOAT_METHODS, FLOAT_ONLY_METHODS, FROM_FLOATS, GENERIC_FUNCTIONS, GENERIC_OWNERS,
     NUMERIC_TRAITS, OPEN_OWNERS, OPEN_RESULTS, STD_TRAITS, STORING_METHODS, TO_BITS, is_capitalised, is_std_method,
 };
+use crate::syntax::visit::{self, Visit};
 use crate::syntax::{private, private_at};
 
 impl Rewriter {

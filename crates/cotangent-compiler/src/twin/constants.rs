@@ -8,7 +8,6 @@ use std::collections::{BTreeMap, HashSet};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, ExprClosure, Lit, UnOp};
 
 use super::Rewriter;
@@ -17,6 +16,7 @@ use super::types::{float, last_name};
 use crate::syntax::names::{
     ADAPTERS, FLOAT_METHODS, FLOATS, READING_METHODS, is_capitalised, is_constant, is_std_method, text,
 };
+use crate::syntax::visit::{self, Visit};
 use crate::syntax::{Key, generated, mentions, private, private_at};
 
 /// The plain value that a place is part of.

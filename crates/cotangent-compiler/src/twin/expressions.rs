@@ -2,7 +2,6 @@
 
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, ExprBinary, ExprCast, ExprMatch, ExprStruct, Pat, Type, UnOp};
 
 use super::Rewriter;
@@ -11,6 +10,7 @@ use super::scope::Binding;
 use super::types::{float, last_name};
 use super::{matrices, watching};
 use crate::syntax::names::{FLOATLESS_TYPES, is_capitalised};
+use crate::syntax::visit_mut::{self, VisitMut};
 use crate::syntax::{generated, private_at};
 
 /// The operands of an expression that needs no rewriting itself.

@@ -2,7 +2,6 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use syn::visit::Visit;
 use syn::{Block, FnArg, Item, ItemFn, Pat, PatType, ReturnType, Signature, Stmt, Type, parse_quote};
 
 use super::arrays::is_view;
@@ -15,6 +14,7 @@ use super::{Rewriter, mode_parameter, named_macro};
 use crate::link;
 use crate::rules::Site;
 use crate::syntax::names::FLOAT_METHODS;
+use crate::syntax::visit::Visit;
 use crate::syntax::{Marking, cfgs, generated, inherited, marking, mentions, private};
 
 /// Who calls a twin, which decides the type of a `#[no_derivative]` parameter.

@@ -3,8 +3,6 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::visit::Visit;
-use syn::visit_mut::VisitMut;
 use syn::{Expr, ImplItem, ImplItemConst, ImplItemFn, ItemImpl, Path, ReceiverKind, Type};
 
 use super::checkpoint::Checkpoint;
@@ -15,6 +13,8 @@ use super::{Rewriter, named_macro, with_mode};
 use crate::link;
 use crate::rules::Site;
 use crate::syntax::names::{DELEGATED_TRAITS, FLOATLESS_TYPES, FLOATS, STD_TRAITS};
+use crate::syntax::visit::{self, Visit};
+use crate::syntax::visit_mut::{self, VisitMut};
 use crate::syntax::{Marking, cfgs, generated, inherited, marking, mentions, private, respanned, substitute};
 
 /// The path that a type starts with, behind any references.
@@ -35,7 +35,7 @@ fn subject(item: &ItemImpl, rewriter: &Rewriter) -> Option<Path> {
                 _ if self.1.is_some() => {}
                 Some(aliased) => Visit::visit_type(self, &aliased),
                 None if self.0.is_users_type(&ty.path) => self.1 = Some(without_arguments(&ty.path)),
-                None => syn::visit::visit_type_path(self, ty),
+                None => visit::visit_type_path(self, ty),
             }
         }
     }
@@ -252,7 +252,7 @@ impl VisitMut for Constants<'_> {
             }
             return;
         }
-        syn::visit_mut::visit_expr_mut(self, expr);
+        visit_mut::visit_expr_mut(self, expr);
         match expr {
             Expr::Struct(syn::ExprStruct { path, fields, .. }) => {
                 *expr = Expr::Verbatim(self.0.shaped(path, quote!({ #fields })))

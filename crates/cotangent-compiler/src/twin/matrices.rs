@@ -1,7 +1,6 @@
 //! The calls with a rule for `nalgebra` that a name alone does not give away: `*`, and `lu`.
 
 use quote::quote_spanned;
-use syn::visit::Visit;
 use syn::{BinOp, Expr, ExprBinary, ExprMethodCall, Ident, Pat, Stmt};
 
 use super::Rewriter;
@@ -11,6 +10,7 @@ use super::constants::{is_arithmetic, unparenthesised, variable};
 use super::diversions::Diversion;
 use super::watching::place_of;
 use crate::syntax::names::{FLOAT_METHODS, Words};
+use crate::syntax::visit::Visit;
 use crate::syntax::{generated, mentions, private_at};
 
 /// What the rule's stand-in for an `LU` can do.

@@ -6,7 +6,6 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::spanned::Spanned;
-use syn::visit_mut::VisitMut;
 use syn::{Expr, ExprMethodCall, Token};
 
 use super::Rewriter;
@@ -15,6 +14,7 @@ use super::macros::{is_punct, regroup};
 use super::scope::{Binding, Scope};
 use super::types::last_name;
 use crate::syntax::names::{DERIVATIVE_MACROS, WRITING_METHODS, text};
+use crate::syntax::visit_mut::VisitMut;
 use crate::syntax::{generated, mentions, private, private_at, substitute};
 
 /// The twins around a derivative call, outermost first. A twin puts this before the input of each call in it.

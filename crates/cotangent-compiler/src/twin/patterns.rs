@@ -3,7 +3,6 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Lit, Pat, Token};
 
 use super::Rewriter;
@@ -11,6 +10,7 @@ use super::paths::Named;
 use super::scope::{Binding, Declaration, Scope};
 use crate::syntax::names::{FLOATS, is_capitalised, is_constant, text};
 use crate::syntax::private;
+use crate::syntax::visit_mut::{self, VisitMut};
 
 struct Patterns<'a> {
     rewriter: &'a mut Rewriter,

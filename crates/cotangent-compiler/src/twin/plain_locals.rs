@@ -5,13 +5,13 @@
 use std::collections::{HashMap, HashSet};
 
 use proc_macro2::Ident;
-use syn::visit::{self, Visit};
 use syn::{Expr, Pat};
 
 use super::constants::{Quiet, base, is_compound_assignment, parent, quiet, variable};
 use super::types::{float, last_name};
 use crate::syntax::mentions;
 use crate::syntax::names::{FLOAT_METHODS, TO_BITS, is_constant, is_std_method, text};
+use crate::syntax::visit::{self, Visit};
 
 #[derive(Default)]
 pub struct PlainLocals(HashMap<String, Quiet>);

@@ -2,11 +2,11 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
-use syn::visit::{self, Visit};
 use syn::{Block, ItemStatic, Macro, StaticMutability, Stmt};
 
 use super::types::last_name;
 use crate::syntax::mentions;
+use crate::syntax::visit::{self, Visit};
 
 /// An error for each such static among the block's own items.
 pub fn refusals(block: &Block) -> TokenStream {

@@ -2,8 +2,6 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use syn::visit::{self, Visit};
-use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, ExprMethodCall, Type, UnOp, parse_quote};
 
 use super::constants::{Root, is_arithmetic, is_float_literal, variable};
@@ -12,6 +10,8 @@ use super::scope::Declaration;
 use super::types::last_name;
 use super::{Rewriter, mode_parameter};
 use crate::syntax::names::{FLOATS, LENDING_METHODS, is_capitalised};
+use crate::syntax::visit::{self, Visit};
+use crate::syntax::visit_mut::{self, VisitMut};
 use crate::syntax::{cfgs, generated, mentions, private, without_clippy};
 
 /// A place of its own, in which to keep one value for each mode.

@@ -5,12 +5,12 @@
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
-use syn::visit_mut::VisitMut;
 use syn::{Block, FnArg, GenericParam, Generics, ItemTrait, Lifetime, ReceiverKind, Signature, TraitItem, parse_quote};
 
 use super::function::{Callers, name_parameters};
 use super::types::Types;
 use super::{Rewriter, mode_parameter, named_macro, with_mode};
+use crate::syntax::visit_mut::{self, VisitMut};
 use crate::syntax::{Key, cfgs, import_alias, inherited, private, respanned, substitute, without_clippy};
 
 fn world() -> Ident {
@@ -169,7 +169,7 @@ struct NameElided<'a>(&'a Lifetime);
 impl VisitMut for NameElided<'_> {
     fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
         reference.lifetime.get_or_insert_with(|| self.0.clone());
-        syn::visit_mut::visit_type_reference_mut(self, reference);
+        visit_mut::visit_type_reference_mut(self, reference);
     }
 
     fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {

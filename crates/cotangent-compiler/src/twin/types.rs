@@ -2,7 +2,6 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::visit_mut::{self, VisitMut};
 use syn::{
     Expr, GenericArgument, Generics, Lifetime, Path, PathArguments, Type, TypeParamBound, TypePath, parse_quote,
 };
@@ -13,6 +12,7 @@ use crate::syntax::names::{
     CONTAINERS, FLOATLESS_TYPES, FLOATS, FOREIGN_TRAITS, GENERIC_OWNERS, NUMERIC_CRATES, NUMERIC_TRAITS, OPEN_RESULTS,
     STD_TRAITS, is_constant,
 };
+use crate::syntax::visit_mut::{self, VisitMut};
 use crate::syntax::{generated, mentions, private, private_at, substitute};
 
 /// How deeply aliases are written out. Only a cycle, which rustc reports, gets this far.

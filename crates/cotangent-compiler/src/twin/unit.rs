@@ -3,7 +3,6 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
-use syn::visit_mut::VisitMut;
 use syn::{Attribute, Item, ItemConst, ItemMod, ItemStatic, ItemType, Path};
 
 use super::exports::{self, is_for_tests};
@@ -11,6 +10,7 @@ use super::scope::{Declaration, Scope};
 use super::types::last_name;
 use super::{Rewriter, function, impls, item_macros, named_macro, probe, statics, traits};
 use crate::syntax::names::FLOATS;
+use crate::syntax::visit_mut::{self, VisitMut};
 use crate::syntax::{Key, Marking, Options, cfgs, marking, private, respanned, take_marking};
 use crate::{autodiff, rules};
 
@@ -169,7 +169,7 @@ struct Markings(Vec<Path>);
 impl VisitMut for Markings {
     fn visit_item_mut(&mut self, item: &mut Item) {
         match item {
-            Item::Fn(_) | Item::Impl(_) | Item::Trait(_) => syn::visit_mut::visit_item_mut(self, item),
+            Item::Fn(_) | Item::Impl(_) | Item::Trait(_) => visit_mut::visit_item_mut(self, item),
             _ => attributes(item).into_iter().for_each(|attributes| self.visit_attributes_mut(attributes)),
         }
     }

@@ -6,13 +6,13 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Arm, BinOp, Expr, Pat, parse_quote};
 
 use super::Rewriter;
 use super::patterns::matches_floats;
 use super::scope::{Binding, Scope};
 use crate::syntax::names::is_capitalised;
+use crate::syntax::visit_mut::{self, VisitMut};
 use crate::syntax::{private, private_at};
 
 pub fn place_of(operator: &BinOp) -> Span {

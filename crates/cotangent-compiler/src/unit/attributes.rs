@@ -2,10 +2,10 @@
 
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::visit::Visit;
 use syn::{Attribute, Meta, Token};
 
 use super::Decline;
+use crate::syntax::visit::Visit;
 
 /// The attribute that gives the key of a function's rule. See Note [Rules in sweeps].
 pub(crate) const RULE_KEY: &str = "cotangent_rule";

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use syn::visit::Visit;
 use syn::{Attribute, ImplItem, Item, TraitItem, UseTree, parse_quote};
 
 use super::attributes::{Search, asks_for, derived, unsure_of};
@@ -11,6 +10,7 @@ use super::{
     Adt, AdtId, Alias, AliasId, Decline, Function, FunctionId, Impl, ImplId, Meaning, Namespace, Owner, Scope, ScopeId,
     Trait, TraitId, Unit, Variant, derives, identifier, is_no_derivative, macros,
 };
+use crate::syntax::visit::{self, Visit};
 
 /// What the three kinds of function item and the three kinds of constant have in common.
 struct Source<'a> {
@@ -157,7 +157,7 @@ impl Unit {
     ) -> AdtId {
         let mut search = Search::default();
         if scope != ScopeId::LIBRARY {
-            syn::visit::visit_item(&mut search, item);
+            visit::visit_item(&mut search, item);
         }
         if matches!(item, Item::Enum(item) if item.variants.iter().any(|variant| variant.discriminant.is_some())) {
             search.0 = Some(Decline::new(name.span(), "an enum with explicit discriminants is not supported"));
@@ -311,7 +311,7 @@ impl Visit<'_> for Nested<'_> {
             self.unit.collect(&items, self.scope);
             self.unit.scopes[self.scope.0].items = items;
         }
-        syn::visit::visit_block(self, block);
+        visit::visit_block(self, block);
         self.scope = outer;
     }
 

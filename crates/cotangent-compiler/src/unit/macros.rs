@@ -7,13 +7,13 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::visit::Visit;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Macro, Stmt};
 
 use super::hygiene::{Bindings, Definitions, Unmarker, unmarked};
 use super::{Decline, Sure, decline};
 use crate::syntax::mentions;
+use crate::syntax::visit::Visit;
+use crate::syntax::visit_mut::{self, VisitMut};
 
 /// How deep expressions may nest. Each term of a long sum is one level.
 pub(crate) const NESTING_LIMIT: usize = 256;

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use syn::visit::{self, Visit};
 use syn::{Expr, Pat};
 
 use super::names::segments;
 use super::{FunctionId, Meaning, Namespace, ScopeId, Unit, identifier};
+use crate::syntax::visit::{self, Visit};
 
 impl Unit {
     pub(super) fn find_outside_callees(&self) -> Vec<syn::Path> {
