@@ -27,7 +27,7 @@ pub fn views_matrix(call: &ExprMethodCall) -> bool {
 }
 
 pub fn may_borrow_matrix(call: &ExprMethodCall) -> bool {
-    cfg!(feature = "nalgebra") && NAMESAKES.has(&call.method)
+    cfg!(any(feature = "nalgebra", feature = "ndarray")) && NAMESAKES.has(&call.method)
 }
 
 /// `convert` makes an entry of any type from a plain float.

@@ -63,6 +63,7 @@ fn captured_arrays_are_viewed_in_the_closure() {
         &array![1.0, 2.0]
     );
     assert_eq!(g, array![12.0, 21.5]);
+    assert_eq!(derivative!(|k: f64| y.map(|v| v * k).sum() + y.fold(0.0, |sum, v| sum + v * k), 1.0), 2.0 * y.sum());
 }
 
 #[test]

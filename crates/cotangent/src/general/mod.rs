@@ -81,11 +81,11 @@ pub mod probes {
     pub use crate::interop::OtherFactors as _;
     pub use crate::interop::divert::{Unchosen as _, Undiverted as _, Unruled as _};
     #[cfg(feature = "nalgebra")]
-    pub use crate::interop::nalgebra::{
-        inference::WithoutEntries as _, receivers::Borrowed as _, receivers::Consumed as _,
-    };
+    pub use crate::interop::nalgebra::inference::WithoutEntries as _;
     #[cfg(feature = "ndarray")]
     pub use crate::interop::ndarray::NoArray as _;
+    #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+    pub use crate::interop::receivers::{Borrowed as _, Consumed as _};
     pub use crate::params::OtherAssignee as _;
     pub use crate::rules::{Unkept as _, Unwatched as _};
     pub use crate::special::outcome::GenericOutcome as _;

@@ -19,6 +19,8 @@ pub(crate) mod ndarray;
 mod num_complex;
 #[cfg(feature = "num-traits")]
 mod num_traits;
+#[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+pub(crate) mod receivers;
 #[cfg(feature = "serde")]
 pub mod serde;
 #[cfg(feature = "num-complex")]

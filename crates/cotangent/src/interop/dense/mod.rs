@@ -20,7 +20,7 @@ use crate::scalar::Mode;
 /// The operands of an operation, and its result.
 pub struct Point<M, const N: usize> {
     pub(crate) operands: [Dense<M>; N],
-    #[cfg_attr(not(feature = "nalgebra"), expect(dead_code, reason = "a product needs only its operands"))]
+    #[cfg_attr(not(feature = "nalgebra"), allow(dead_code, reason = "a product needs only its operands"))]
     pub(crate) result: Dense<M>,
 }
 

@@ -7,7 +7,6 @@ pub mod inference;
 mod matrices;
 mod mended;
 mod mending;
-pub mod receivers;
 mod rotations;
 mod rules;
 mod scaling;
