@@ -1,6 +1,7 @@
 //! Derivatives on their way out: to files through serde, and to faer.
 
 mod matrices;
+mod other_crates;
 mod tangents;
 mod to_faer;
 
