@@ -159,7 +159,7 @@ pub const ALGEBRA_METHODS: Words = Words(
 /// Methods whose last argument is a function.
 pub const ADAPTERS: Words = Words(
     "map map_or map_err and_then filter_map flat_map fold reduce for_each unwrap_or_else or_else max_by min_by sort_by
-     sort_unstable_by scan flat_map_iter reduce_with",
+     sort_unstable_by scan flat_map_iter reduce_with mapv mapv_into mapv_inplace",
 );
 
 /// Methods of rayon that start a parallel iterator.
