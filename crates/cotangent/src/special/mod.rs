@@ -41,7 +41,7 @@ functions! {
     /// ```
     ln_gamma;
 
-    /// The derivative of [`ln_gamma`]. It is ∓∞ at ±0, and NaN at a negative integer.
+    /// The derivative of [`ln_gamma()`]. It is ∓∞ at ±0, and NaN at a negative integer.
     ///
     /// ```
     /// assert!((cotangent::special::digamma(1.0_f64) + 0.577_215_664_901_532_9).abs() < 1e-15);
@@ -69,7 +69,7 @@ functions! {
     /// ```
     normal_cdf;
 
-    /// The logarithm of [`normal_cdf`], also where that underflows or rounds to 1.
+    /// The logarithm of [`normal_cdf()`], also where that underflows or rounds to 1.
     ///
     /// ```
     /// assert_eq!(cotangent::special::ln_normal_cdf(-40.0_f64).round(), -805.0);
