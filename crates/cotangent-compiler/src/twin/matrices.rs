@@ -8,6 +8,7 @@ use super::arguments::mentions_open;
 use super::blocks::is_open;
 use super::constants::{is_arithmetic, unparenthesised, variable};
 use super::diversions::Diversion;
+use super::scope::Binding;
 use super::watching::place_of;
 use crate::syntax::names::{FLOAT_METHODS, Words};
 use crate::syntax::visit::Visit;
@@ -37,7 +38,7 @@ impl Rewriter {
                 _ => self.is_scalar(&binary.left),
             },
             // Any other quiet operand may be a constant or a capture, of any type.
-            other => variable(other).is_some_and(|name| self.binding(name) == Some(super::Binding::Plain)),
+            other => variable(other).is_some_and(|name| self.binding(name) == Some(Binding::Plain)),
         }
     }
 

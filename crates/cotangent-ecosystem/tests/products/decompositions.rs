@@ -7,7 +7,7 @@ use crate::{assert_near, check, numbers};
 #[differentiable]
 fn dominant(x: &[f64]) -> DMatrix<f64> {
     let n = x.len().isqrt();
-    DMatrix::from_column_slice(n, n, x) / n as f64 + DMatrix::<f64>::identity(n, n)
+    DMatrix::from_column_slice(n, n, x) / n as f64 + DMatrix::identity(n, n)
 }
 
 #[differentiable]
@@ -44,7 +44,7 @@ fn by_cholesky(x: &[f64]) -> f64 {
 
 #[test]
 fn decompositions_agree_with_the_plain_code() {
-    for order in [4, 7, 37] {
+    for order in [4, 7, 51] {
         check!(by_lu, numbers(order * order));
         check!(by_cholesky, numbers(order * order));
     }

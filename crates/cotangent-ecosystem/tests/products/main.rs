@@ -4,6 +4,7 @@ mod arrays;
 mod decompositions;
 mod namesakes;
 mod products;
+mod programs;
 
 /// Irregular numbers between -1 and 1.
 fn numbers(count: usize) -> Vec<f64> {

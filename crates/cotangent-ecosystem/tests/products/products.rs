@@ -68,7 +68,7 @@ fn typed_late(x: f64) -> f64 {
             let twice: usize = n * step;
             total += square + product.trace() + scaled.x + (step * step + twice).pow(2) as f64;
         }
-        (scalar, matrix, vector) = (Some(x), Some(Matrix2::<f64>::identity() * x), Some(Vector2::new(x, x)));
+        (scalar, matrix, vector) = (Some(x), Some(Matrix2::identity() * x), Some(Vector2::new(x, x)));
         count = Some(step);
     }
     total

@@ -27,7 +27,7 @@ impl<M: Mode> Inputs<M> {
     /// Ends the inputs, so that the function can run.
     #[inline]
     pub fn record(self) -> Recording<M> {
-        Tape::<M>::inputs(self.count);
+        Tape::<M>::first_inputs(self.count);
         self.recording
     }
 }

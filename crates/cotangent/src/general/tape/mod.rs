@@ -73,8 +73,10 @@ pub struct Tape<M: Mode>(Option<Box<Log<M>>>);
 #[cfg_attr(feature = "rayon", repr(align(128)))]
 pub(super) struct Log<M: Mode> {
     tag: u32,
-    /// What a node's slot exceeds its position by: the tag, and the indices that other logs have taken.
+    /// What a node's slot exceeds its position by: the tag, the first inputs, and the indices that other logs have taken.
     origin: u64,
+    /// How many inputs come before all else. They have indices and no nodes.
+    first_inputs: usize,
     /// How many nodes there can be before `grow` must run.
     room: usize,
     nodes: Vec<Node<M>>,
@@ -96,6 +98,7 @@ impl<M: Mode> Log<M> {
         Box::new(Log {
             tag: 0,
             origin: 0,
+            first_inputs: 0,
             room: 0,
             nodes: Vec::new(),
             calls: Vec::new(),
@@ -108,7 +111,7 @@ impl<M: Mode> Log<M> {
 
     #[inline]
     fn begin(&mut self, tag: u32, room: usize) {
-        (self.tag, self.origin, self.room) = (tag, u64::from(tag) << 32, room);
+        (self.tag, self.origin, self.first_inputs, self.room) = (tag, u64::from(tag) << 32, 0, room);
     }
 
     /// Empties the log, and gives how many nodes it keeps memory for.
@@ -117,7 +120,7 @@ impl<M: Mode> Log<M> {
         self.nodes.clear();
         self.calls.clear();
         self.call_inputs.clear();
-        let kept = self.nodes.capacity();
+        let kept = self.nodes.capacity() + self.first_inputs;
         #[cfg(feature = "rayon")]
         let kept = kept + self.threads.clear();
         kept
@@ -156,12 +159,18 @@ impl<M: Mode> Log<M> {
         let run = None;
         #[cfg(feature = "rayon")]
         let run = run.or(self.start_run(additional));
-        let left = MAX_NODES.saturating_sub(self.next_slot().index() as usize);
-        assert!(additional <= left, "the tape is full: one derivative can record {MAX_NODES} operations");
+        let left = self.indices_left(additional);
         let more = run.unwrap_or(additional.max(length).max(1024)).min(left);
         let grown = self.nodes.try_reserve_exact(more);
         assert!(grown.is_ok(), "the tape is full: there is no memory for more than {length} operations");
         self.room = length + more;
+    }
+
+    #[inline]
+    fn indices_left(&self, needed: usize) -> usize {
+        let left = MAX_NODES.saturating_sub(self.next_slot().index() as usize);
+        assert!(needed <= left, "the tape is full: one derivative can record {MAX_NODES} operations");
+        left
     }
 
     #[inline]
@@ -178,6 +187,15 @@ impl<M: Mode> Tape<M> {
     #[inline]
     pub fn inputs(count: usize) -> Slot {
         with_log(|log: &mut Log<M>| log.push_leaves(count)).unwrap_or(Slot::NONE)
+    }
+
+    /// The same for a tape that has nothing else yet. These take no memory, and a sweep does not visit them.
+    #[inline]
+    pub(crate) fn first_inputs(count: usize) {
+        with_log(|log: &mut Log<M>| {
+            log.room = log.room.min(log.nodes.len() + log.indices_left(count) - count);
+            (log.origin, log.first_inputs) = (log.origin + count as u64, count);
+        });
     }
 
     /// The slot that the first of `count` inputs or outputs will get, if they are added next.

@@ -39,7 +39,7 @@ impl<M: Mode> Adjoints<'_, M> {
         let end = self.log.mark();
         #[cfg(feature = "rayon")]
         let end = self.log.sweep_loops(end, &mut self.values);
-        self.log.sweep(Mark::START, end, &mut self.values[..]);
+        self.log.sweep(Mark { node: 0, call: 0, index: self.log.first_inputs }, end, &mut self.values[..]);
         &self.values[1..]
     }
 }
@@ -57,10 +57,6 @@ pub(super) struct Mark {
     call: usize,
     /// The index of the node that comes next.
     pub(super) index: usize,
-}
-
-impl Mark {
-    pub(super) const START: Self = Mark { node: 0, call: 0, index: 0 };
 }
 
 /// Where a sweep keeps cotangents.

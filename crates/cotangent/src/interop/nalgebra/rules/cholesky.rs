@@ -2,7 +2,7 @@
 
 use nalgebra::allocator::Allocator;
 use nalgebra::constraint::{SameNumberOfRows, ShapeConstraint};
-use nalgebra::{Cholesky, DMatrix, DefaultAllocator, Dim, Matrix, OMatrix, RealField, Storage};
+use nalgebra::{Cholesky, DMatrix, DMatrixView, DefaultAllocator, Dim, Matrix, OMatrix, RealField, Storage};
 
 use super::factors::{Factors, transposed};
 use super::product::PRODUCT;
@@ -12,25 +12,6 @@ use crate::interop::dense::{Dense, Point, Rule};
 use crate::interop::divert::{Receiver, Ruled, name};
 use crate::scalar::{Mode, Num, Plain, Real, constant};
 
-fn cholesky<F: Real + RealField, M: Mode, D: Dim>(
-    matrix: &Matrix<Num<F, M>, D, D, impl Storage<Num<F, M>, D, D>>,
-) -> Option<Cholesky<Num<F, M>, D>>
-where
-    DefaultAllocator: Allocator<D, D>,
-{
-    if !has_rule::<M>(matrix.shape()) {
-        return Cholesky::new(matrix.clone_owned());
-    }
-    let (values, operand) = operand(matrix);
-    let value = plain(values.cholesky()?.unpack());
-    let mut factor = put_together(&M::apply_rule(&Factorise(solver(&value)), [&operand], &value));
-    // `l_dirty` shows the upper triangle as it was.
-    for column in 1..matrix.ncols() {
-        factor.view_range_mut(..column, column).copy_from(&matrix.view_range(..column, column));
-    }
-    Some(Cholesky::pack_dirty(factor))
-}
-
 impl<F: Real + RealField, M: Mode, D: Dim, S: Storage<Num<F, M>, D, D>, R> Ruled<R, name::cholesky>
 where
     R: Receiver<name::cholesky, Target = Matrix<Num<F, M>, D, D, S>>,
@@ -39,7 +20,18 @@ where
     where
         DefaultAllocator: Allocator<D, D>,
     {
-        cholesky(self.__target())
+        let matrix = self.__target();
+        if !has_rule::<M>(matrix.shape()) {
+            return Cholesky::new(matrix.clone_owned());
+        }
+        let (values, operand) = operand(matrix);
+        let value = plain(values.cholesky()?.unpack());
+        let mut factor = put_together(&M::apply_rule(&Factorise(solver(&value)), [&operand], &value));
+        // `l_dirty` shows the upper triangle as it was.
+        for column in 1..matrix.ncols() {
+            factor.view_range_mut(..column, column).copy_from(&matrix.view_range(..column, column));
+        }
+        Some(Cholesky::pack_dirty(factor))
     }
 }
 
@@ -123,6 +115,25 @@ fn plus_transpose<M: Mode>(matrix: Dense<M>) -> Dense<M> {
     transpose(&matrix).plus(&matrix)
 }
 
+/// `Lᵀ X`, but only its lower triangle is right, which takes less than half of the work.
+fn lower_product<M: Mode>(factor: &Dense<M>, other: &Dense<M>) -> Dense<M> {
+    const PANEL: usize = 48;
+    let (rule, order) = (PRODUCT.transposing([true, false]), factor.shape.0);
+    let upper = transposed(&factor.values, factor.shape);
+    let [left, right] = [&upper, &*other.values].map(|values| DMatrixView::from_slice(values, order, order));
+    let mut value = DMatrix::zeros(order, order);
+    for start in (0..order).step_by(PANEL) {
+        let panel = start..order.min(start + PANEL);
+        let (left, right) = (left.view_range(start.., start..), right.view_range(start.., panel.clone()));
+        value.view_range_mut(start.., panel).gemm(1.0, &left, &right, 0.0);
+    }
+    if Dense::has_nan(value.as_slice()) {
+        rule.of(factor, other)
+    } else {
+        M::apply_rule(&rule, [factor, other], &plain(value))
+    }
+}
+
 /// The `L` with `L Lᵀ = A`, as a function of the lower triangle of `A`.
 #[derive(Clone)]
 struct Factorise(Solve);
@@ -135,7 +146,7 @@ impl Rule<1> for Factorise {
 
     fn pull_back<M: Mode>(&self, at: &Point<M, 1>, cotangent: &Dense<M>, _: [bool; 1]) -> [Option<Dense<M>>; 1] {
         let (factor, solve) = (&at.result, self.0.transposed());
-        let inner = lower_half(PRODUCT.transposing([true, false]).of(factor, cotangent));
+        let inner = lower_half(lower_product(factor, cotangent));
         [Some(lower_half(plus_transpose(solve.of(factor, &transpose(&solve.of(factor, &inner))))))]
     }
 }

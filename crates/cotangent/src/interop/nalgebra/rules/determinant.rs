@@ -16,7 +16,7 @@ use super::solve::Solve;
 use super::{has_rule, operand};
 use crate::interop::dense::{Dense, Point, Rule};
 use crate::interop::divert::{Receiver, Ruled, name};
-use crate::scalar::{Mode, Num, Real, constant, convert, times};
+use crate::scalar::{Fwd, Mode, Num, Real, constant, convert, times};
 
 /// A matrix or its decomposition.
 pub trait HasDeterminant {
@@ -113,7 +113,7 @@ where
     let (determinant, order) = (lu.determinant(), matrix.nrows());
     // Through the steps of an elimination, even the first order cancels.
     let pivots = (0..order).map(|k| lu.lu_internal()[(k, k)].value);
-    if bears::<F, crate::scalar::Fwd<M>>(determinant.value, pivots) {
+    if bears::<F, Fwd<M>>(determinant.value, pivots) {
         return determinant;
     }
     let wide = DMatrix::from_iterator(order, order, matrix.iter().map(|&entry| convert(entry)));
