@@ -35,7 +35,7 @@ fn constants_become_numbers_wherever_they_stand() {
         let v = 2.0 * Vector3::new(1.0, x, C) + GRAVITY * x;
         let m = DMatrix::from_row_slice(2, 2, &ROWS) * dvector![x, 1.0] + dmatrix![x, 0.0; 0.0, C].column(0);
         let fixed = matrix![1.0, x; C, 2.0] * vector![x, 1.0] - na::point![x, 0.0].coords;
-        v.sum() + m.sum() + fixed.x + x * &Vector3::y().dot(&v)
+        v.sum() + m.sum() + fixed.x + x * Vector3::y().dot(&v)
     }
     assert_eq!(gradient!(total, 1.0), -8.0 + 5.0 + 1.0 + 4.0);
 }
@@ -64,7 +64,7 @@ fn entries_are_inferred_viewed_and_written() {
             let mut block = k.fixed_view_mut::<2, 2>(i, i);
             block += Matrix2::new(1.0, -1.0, -1.0, 1.0) * spring;
         }
-        k[(0, 0)] = k[(0, 0)] * 2.0;
+        k[(0, 0)] = -2.0 * k[(0, 1)];
         k + DMatrix::<f64>::from_fn(n, n, |i, j| (i * j) as f64).map(|entry| entry * springs[0])
     }
     let (_, slope) = jvp!(assembled, &[1.0, 2.0] => &[1.0, 0.0]);
