@@ -13,3 +13,7 @@
 /// ```
 #[cfg(doctest)]
 struct Unstorable;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/linear-algebra.md")]
+struct LinearAlgebra;

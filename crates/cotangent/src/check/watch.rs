@@ -133,6 +133,8 @@ fn users_line() -> Option<(String, u32)> {
         Some((file, line.parse().ok()?))
     });
     // Frames beyond the checker's own are not the function's.
-    let mut inside = places.take_while(|(file, _)| !(is_library(file) && file.ends_with("subject.rs")));
+    let mut inside = places
+        .filter(|(file, _)| file.ends_with(".rs"))
+        .take_while(|(file, _)| !(is_library(file) && file.ends_with("subject.rs")));
     inside.find(|(file, _)| !is_library(file)).map(|(file, line)| (file.into(), line))
 }
