@@ -156,11 +156,10 @@ impl<M: Mode> Log<M> {
     #[inline(never)]
     fn grow(&mut self, additional: usize) {
         let length = self.nodes.len();
-        let run = None;
+        let wanted = additional.max(length).max(1024);
         #[cfg(feature = "rayon")]
-        let run = run.or(self.start_run(additional));
-        let left = self.indices_left(additional);
-        let more = run.unwrap_or(additional.max(length).max(1024)).min(left);
+        let wanted = self.start_run(additional).unwrap_or(wanted);
+        let more = wanted.min(self.indices_left(additional));
         let grown = self.nodes.try_reserve_exact(more);
         assert!(grown.is_ok(), "the tape is full: there is no memory for more than {length} operations");
         self.room = length + more;
