@@ -11,7 +11,7 @@ use super::blocks::is_open_call;
 use super::constants::{Quiet, Root, base, parent, takes_twin, variable};
 use super::diversions::Diversion;
 use super::entries::{is_conversion, may_borrow_matrix};
-use super::matrices::{is_lu, is_lu_method};
+use super::matrices::{BINARY_METHODS, is_lu, is_lu_method};
 use super::paths::{Named, turbofish};
 use super::scope::Binding;
 use super::setters;
@@ -272,7 +272,13 @@ impl Rewriter {
             _ => self.borrowed(receiver),
         }
         for argument in &mut call.args {
-            if is_float { self.maybe_plain_float(argument) } else { self.argument(argument, !is_std || root.is_some()) }
+            match argument {
+                _ if is_float => self.maybe_plain_float(argument),
+                _ if BINARY_METHODS.has(&call.method) && self.may_borrow_plain_matrix(argument) => {
+                    self.operand(argument)
+                }
+                _ => self.argument(argument, !is_std || root.is_some()),
+            }
         }
         if let Some(Expr::Path(function)) = function {
             call.args.push(Expr::Verbatim(self.path_value(&function)));

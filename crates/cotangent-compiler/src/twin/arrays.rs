@@ -4,11 +4,10 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::spanned::Spanned;
 use syn::{Expr, ExprMethodCall, Macro, Pat, Token, Type};
 
 use super::Rewriter;
-use super::constants::{Root, unparenthesised, variable};
+use super::constants::variable;
 use super::scope::Binding;
 use super::types::last_name;
 use crate::syntax::names::Words;
@@ -92,24 +91,6 @@ impl Rewriter {
         });
         self.written(receiver);
         *receiver = Expr::Verbatim(quote_spanned!(span=> (*#private::Lift(&#receiver).peel() #steps.0)));
-    }
-
-    /// Rewrites an operand of arithmetic. A plain array that is only borrowed there becomes an array of constants.
-    pub(super) fn operand(&mut self, operand: &mut Expr) {
-        let place = match unparenthesised(operand) {
-            Expr::Reference(reference) => &reference.expr,
-            place => place,
-        };
-        let may_stay_plain = match self.root(place) {
-            Some(Root::Captured) => variable(place).is_none(),
-            root => root == Some(Root::NoDerivative),
-        };
-        self.value(operand);
-        if cfg!(feature = "ndarray") && may_stay_plain {
-            let (span, mode, inner) = (generated(operand.span()), &self.mode, unparenthesised(operand));
-            let private = private_at(span);
-            *operand = Expr::Verbatim(quote_spanned!(span=> #private::Lift(#inner).array_operand::<#mode>().0));
-        }
     }
 
     pub(super) fn zipped(&mut self, Zipped { mut clauses, mut body }: Zipped) -> TokenStream {

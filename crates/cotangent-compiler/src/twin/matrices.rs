@@ -1,12 +1,13 @@
-//! The calls with a rule for `nalgebra` that a name alone does not give away: `*`, and `lu`.
+//! Operations on two matrices: operands that may be plain, and the rules of `*` and `lu`, which no name gives away.
 
 use quote::quote_spanned;
+use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, ExprMethodCall, Ident, Pat, Stmt};
 
 use super::Rewriter;
 use super::arguments::mentions_open;
 use super::blocks::is_open;
-use super::constants::{is_arithmetic, unparenthesised, variable};
+use super::constants::{Root, is_arithmetic, unparenthesised, variable};
 use super::diversions::Diversion;
 use super::scope::Binding;
 use super::watching::place_of;
@@ -17,6 +18,12 @@ use crate::syntax::{generated, mentions, private_at};
 /// What the rule's stand-in for an `LU` can do.
 const LU_METHODS: Words = Words("solve determinant try_inverse is_invertible");
 
+/// Methods whose argument is a second matrix, with entries like the receiver's.
+pub const BINARY_METHODS: Words = Words(
+    "dot cross tr_mul kronecker component_mul component_div metric_distance solve solve_lower_triangular
+     solve_upper_triangular copy_from assign",
+);
+
 impl Rewriter {
     /// Whether this, which is not rewritten yet, may be a product of matrices.
     pub(super) fn may_multiply_matrices(&self, binary: &ExprBinary) -> bool {
@@ -25,6 +32,29 @@ impl Rewriter {
             && matches!(binary.op, BinOp::Mul(_))
             && may_be_matrix(&binary.left)
             && may_be_matrix(&binary.right)
+    }
+
+    /// Rewrites an operand of arithmetic. A plain matrix or array that is only borrowed there becomes one of constants.
+    pub(super) fn operand(&mut self, operand: &mut Expr) {
+        let may_stay_plain = self.may_borrow_plain_matrix(operand);
+        self.value(operand);
+        if may_stay_plain {
+            let (span, mode, inner) = (generated(operand.span()), &self.mode, unparenthesised(operand));
+            let private = private_at(span);
+            *operand = Expr::Verbatim(quote_spanned!(span=> #private::Lift(#inner).array_operand::<#mode>().lent()));
+        }
+    }
+
+    pub(super) fn may_borrow_plain_matrix(&self, operand: &Expr) -> bool {
+        let place = match unparenthesised(operand) {
+            Expr::Reference(reference) => &reference.expr,
+            place => place,
+        };
+        cfg!(any(feature = "nalgebra", feature = "ndarray"))
+            && match self.root(place) {
+                Some(Root::Captured) => variable(place).is_none(),
+                root => root == Some(Root::NoDerivative),
+            }
     }
 
     /// A wrong guess costs only speed.

@@ -1,5 +1,6 @@
 //! `nalgebra`'s types in differentiated code.
 
+mod constants;
 mod geometry;
 mod matrices;
 mod programs;

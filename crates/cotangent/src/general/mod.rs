@@ -82,8 +82,8 @@ pub mod probes {
     pub use crate::interop::divert::{Unchosen as _, Undiverted as _, Unruled as _};
     #[cfg(feature = "nalgebra")]
     pub use crate::interop::nalgebra::inference::WithoutEntries as _;
-    #[cfg(feature = "ndarray")]
-    pub use crate::interop::ndarray::NoArray as _;
+    #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+    pub use crate::interop::operands::NoArray as _;
     #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
     pub use crate::interop::receivers::{Borrowed as _, Consumed as _};
     pub use crate::params::OtherAssignee as _;

@@ -20,6 +20,8 @@ mod num_complex;
 #[cfg(feature = "num-traits")]
 mod num_traits;
 #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+pub(crate) mod operands;
+#[cfg(any(feature = "nalgebra", feature = "ndarray"))]
 pub(crate) mod receivers;
 #[cfg(feature = "serde")]
 pub mod serde;

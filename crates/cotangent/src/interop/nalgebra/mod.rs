@@ -1,5 +1,6 @@
 //! `nalgebra`'s types in differentiated code. Their twins are the same types with [`Num`](crate::scalar::Num) entries.
 
+mod borrowed;
 mod conversions;
 mod field;
 mod geometry;

@@ -3,7 +3,8 @@
 use ndarray::{Array, ArrayBase, ArrayRef, Data, Dimension};
 
 use super::views::constants;
-use crate::general::{Floatless, Lift};
+use crate::general::Lift;
+use crate::interop::operands::Operand;
 use crate::scalar::Mode;
 use crate::tangent::Liftable;
 
@@ -15,9 +16,8 @@ macro_rules! borrowed_arrays {
                 self
             }
 
-            /// An owned array can stand wherever a borrowed operand does.
-            pub fn array_operand<M: Mode>(self) -> Lift<Array<T::Twin<M>, D>> {
-                Lift(constants::<T, D, M>(self.0))
+            pub fn array_operand<M: Mode>(self) -> Operand<Array<T::Twin<M>, D>> {
+                Operand(constants::<T, D, M>(self.0))
             }
         }
     )*};
@@ -25,23 +25,4 @@ macro_rules! borrowed_arrays {
 borrowed_arrays! {
     [S: Data<Elem = T>] &ArrayBase<S, D, T>;
     [] &ArrayRef<T, D>;
-}
-
-pub trait NoArray<T> {
-    /// Keeps the value from the steps that follow.
-    fn only_array(self) -> Floatless<T>;
-
-    fn array_operand<M>(self) -> Self;
-}
-
-impl<T> NoArray<T> for Lift<T> {
-    #[inline(always)]
-    fn only_array(self) -> Floatless<T> {
-        Floatless(self.0)
-    }
-
-    #[inline(always)]
-    fn array_operand<M>(self) -> Self {
-        self
-    }
 }

@@ -6,5 +6,3 @@ mod operators;
 mod product;
 mod tangent;
 mod views;
-
-pub use borrowed::NoArray;
