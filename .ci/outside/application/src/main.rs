@@ -1,5 +1,6 @@
 //! Differentiates through a library that has another name for cotangent.
 #![deny(warnings)]
+#![forbid(unused)]
 
 use cotangent::{Differentiable, Tier, derivative, differentiable, explain, gradient};
 use renamed::shapes::{Area, Pair, Rectangle};

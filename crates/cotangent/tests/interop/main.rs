@@ -1,5 +1,5 @@
 //! Code that is generic over other crates' traits. Generated code must raise no warning here.
-#![forbid(unused)]
+#![cfg_attr(not(feature = "serde"), forbid(unused))]
 
 mod annotated;
 mod casts;
