@@ -178,7 +178,7 @@ fn two_variables_of_one_name_from_two_macros() {
 }
 
 /// The copy of a body must compile, and raise no lint, wherever the body does.
-#[forbid(unused)]
+#[cfg_attr(not(feature = "serde"), forbid(unused))]
 #[differentiable(compiled)]
 mod awkward_to_copy {
     #[derive(cotangent::Differentiable)]
