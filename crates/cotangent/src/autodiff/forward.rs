@@ -37,8 +37,8 @@ impl<M: Mode, const WIDTH: usize> Lifter<Fwd<M, WIDTH>> for Lanes<'_, M, WIDTH> 
 
 /// A twin's plain value, and its tangents in one lane. A wide pass leaves zeros of either sign, which come out positive.
 fn split<T: Lower<Fwd<M, WIDTH>>, M: Mode, const WIDTH: usize>(twin: &T, lane: usize) -> (T::Plain, Vec<Num<f64, M>>) {
-    let (plain, Parts(parts)) = Parts::split(twin, |part| part, &mut Memo::new());
-    (plain, parts.map(|part| part.tangents[lane] + 0.0).collect())
+    let (plain, parts) = Parts::split(twin, |part| part, &mut Memo::new());
+    (plain, parts.floats.map(|part| part.tangents[lane] + 0.0).collect())
 }
 
 pub fn tangent<T: Differentiable, M: Mode, const WIDTH: usize>(

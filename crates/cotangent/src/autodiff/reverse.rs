@@ -21,8 +21,8 @@ fn take_seeds<T: Differentiable + ?Sized, M: Mode>(
     (shadow, numbers): (&T, &mut [Num<f64, M>]),
     adjoints: &mut Adjoints<M>,
 ) {
-    let (last, Parts(parts)) = Parts::split(twin, |part| part, &mut Memo::new());
-    for (part, place) in parts.zip(fitted(name, last.borrow(), shadow)) {
+    let (last, parts) = Parts::split(twin, |part| part, &mut Memo::new());
+    for (part, place) in parts.floats.zip(fitted(name, last.borrow(), shadow)) {
         adjoints.seed(part.slot, core::mem::replace(&mut numbers[place], constant(0.0)));
     }
 }

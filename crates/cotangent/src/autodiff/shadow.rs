@@ -55,7 +55,7 @@ pub(super) fn count<T: Differentiable + ?Sized>(value: &T) -> usize {
 }
 
 pub(super) fn numbers<T: Differentiable + ?Sized, M: Mode>(value: &T, parts: &Parts<M>) -> Vec<Num<f64, M>> {
-    let (mut numbers, mut parts) = (vec![], parts.0.clone());
+    let (mut numbers, mut parts) = (vec![], parts.floats.clone());
     visit(value, None, |met| {
         if !met.is_repeated {
             numbers.push(Num { value: met.value, derivative: parts.next().unwrap_or(M::CONSTANT) });
@@ -67,7 +67,7 @@ pub(super) fn numbers<T: Differentiable + ?Sized, M: Mode>(value: &T, parts: &Pa
 /// The inverse of [`numbers`].
 pub(super) fn store<T: Differentiable + ?Sized, M: Mode>(value: &mut T, numbers: &[Num<f64, M>]) -> Parts<M> {
     overwrite(value, numbers.iter().map(|number| number.value).collect());
-    Parts(numbers.iter().map(|number| number.derivative).collect())
+    numbers.iter().map(|number| number.derivative).collect()
 }
 
 /// The position in `shadow` for each float of `primal`, or else the complaint.

@@ -31,6 +31,10 @@ impl<M: Mode> Visitor<M> for Stash<M> {
         self.numbers.push(convert(number));
     }
 
+    fn visit_in_error(&mut self, number: Num<f64, M>) {
+        self.numbers.push(number);
+    }
+
     fn memo(&mut self) -> Option<&mut Memo> {
         Some(&mut self.memo)
     }
@@ -54,6 +58,10 @@ impl<M: Mode> Lifter<M> for Unstash<M> {
     #[inline]
     fn lift<F: Real>(&mut self, value: F) -> Num<F, M> {
         Num { value, derivative: self.parts.next().expect("there is a part for each float") }
+    }
+
+    fn part_in_error(&mut self) -> M {
+        self.lift(0.0_f64).derivative
     }
 
     fn memo(&mut self) -> &mut Memo {

@@ -5,12 +5,13 @@
 //! What those leave out travels beside them, in the order of their floats: [`Parts`] for a value and [`Marks`] for a
 //! tangent.
 
+use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use super::reverse::Rev;
 use crate::scalar::{Fwd, Mode, Num, Real, constant, convert, is_zero};
 use crate::tangent::{
-    Addresses, Constants, Cotangents, Differentiable, Lifter, Lower, Memo, Queue, TangentVector, Twinned, Visitor,
+    Addresses, Constants, Cotangents, Differentiable, Lifter, Lower, Memo, Queue, Rare, TangentVector, Twinned, Visitor,
 };
 
 /// A mode that adds one derivative to another mode.
@@ -64,7 +65,11 @@ where
 
 /// The derivative part of each float of a plain value. With none at all, the value is a constant.
 #[derive(Clone)]
-pub struct Parts<M>(pub(crate) Queue<M>);
+pub struct Parts<M> {
+    pub(crate) floats: Queue<M>,
+    /// See Note [Floats in an error].
+    in_errors: Rare<Vec<M>>,
+}
 
 impl<M: Mode> Default for Parts<M> {
     fn default() -> Self {
@@ -73,7 +78,7 @@ impl<M: Mode> Default for Parts<M> {
 }
 
 impl<M: Mode> Parts<M> {
-    pub const CONSTANT: Self = Parts(Queue::EMPTY);
+    pub const CONSTANT: Self = Parts { floats: Queue::EMPTY, in_errors: Rare::NONE };
 
     /// Values that are split with one `sharing` keep what they share.
     #[inline(always)]
@@ -82,8 +87,8 @@ impl<M: Mode> Parts<M> {
         change: impl Fn(A) -> M,
         sharing: &mut Memo,
     ) -> (T::Plain, Self) {
-        let mut collector = Collector { parts: Queue::EMPTY, change, sharing };
-        (twin.lower(&mut collector), Parts(collector.parts))
+        let mut collector = Collector { parts: Self::CONSTANT, change, sharing };
+        (twin.lower(&mut collector), collector.parts)
     }
 
     #[inline(always)]
@@ -108,12 +113,19 @@ impl<M: Mode> Parts<M> {
         lifter: &mut impl Lifter<B>,
         combine: impl Fn(B, M) -> B,
     ) -> T::Twin<B> {
-        let mut replay = Replay { parts: &self.0, count: 0, lifter, combine };
+        let mut replay = Replay { parts: self, count: 0, count_in_errors: 0, lifter, combine };
         let twin = plain.__twin(&mut replay);
-        if self.0.len() != 0 && self.0.len() != replay.count {
-            miscounted(self.0.len(), replay.count);
+        let given = self.floats.len() + self.in_errors.get().map_or(0, Vec::len);
+        if given != 0 && (self.floats.len() != replay.count || given > replay.count + replay.count_in_errors) {
+            miscounted(given, replay.count + replay.count_in_errors);
         }
         twin
+    }
+}
+
+impl<M: Mode> FromIterator<M> for Parts<M> {
+    fn from_iter<I: IntoIterator<Item = M>>(parts: I) -> Self {
+        Parts { floats: parts.into_iter().collect(), in_errors: Rare::NONE }
     }
 }
 
@@ -126,7 +138,7 @@ fn miscounted(given: usize, coerced: usize) -> ! {
 }
 
 struct Collector<'a, M, C> {
-    parts: Queue<M>,
+    parts: Parts<M>,
     change: C,
     sharing: &'a mut Memo,
 }
@@ -134,7 +146,11 @@ struct Collector<'a, M, C> {
 impl<A: Mode, M: Mode, C: Fn(A) -> M> Visitor<A> for Collector<'_, M, C> {
     #[inline(always)]
     fn visit<F: Real>(&mut self, number: Num<F, A>) {
-        self.parts.push((self.change)(number.derivative));
+        self.parts.floats.push((self.change)(number.derivative));
+    }
+
+    fn visit_in_error(&mut self, number: Num<f64, A>) {
+        self.parts.in_errors.needed().push((self.change)(number.derivative));
     }
 
     fn memo(&mut self) -> Option<&mut Memo> {
@@ -143,8 +159,9 @@ impl<A: Mode, M: Mode, C: Fn(A) -> M> Visitor<A> for Collector<'_, M, C> {
 }
 
 struct Replay<'a, M, L, C> {
-    parts: &'a Queue<M>,
+    parts: &'a Parts<M>,
     count: usize,
+    count_in_errors: usize,
     lifter: &'a mut L,
     combine: C,
 }
@@ -154,9 +171,15 @@ impl<M: Mode, B: Mode, L: Lifter<B>, C: Fn(B, M) -> B> Lifter<B> for Replay<'_, 
 
     #[inline(always)]
     fn lift<F: Real>(&mut self, value: F) -> Num<F, B> {
-        let part = self.parts.get(self.count).unwrap_or(M::CONSTANT);
+        let part = self.parts.floats.get(self.count).unwrap_or(M::CONSTANT);
         self.count += 1;
         Num { value, derivative: (self.combine)(self.lifter.lift(value).derivative, part) }
+    }
+
+    fn part_in_error(&mut self) -> B {
+        let part = self.parts.in_errors.get().and_then(|parts| parts.get(self.count_in_errors));
+        self.count_in_errors += 1;
+        (self.combine)(B::CONSTANT, part.copied().unwrap_or(M::CONSTANT))
     }
 
     fn memo(&mut self) -> &mut Memo {
@@ -182,7 +205,7 @@ impl<M: Mode> Marks<M> {
     /// Appends the numbers of `twin`, and gives the tangent that stands for it.
     #[inline(always)]
     pub fn mark<T: Lower<M, Plain: TangentVector> + ?Sized>(&mut self, twin: &T) -> T::Plain {
-        let (plain, Parts(mut parts)) = Parts::split(twin, |part| part, &mut Memo::new());
+        let (plain, Parts { floats: mut parts, .. }) = Parts::split(twin, |part| part, &mut Memo::new());
         plain.map_scalars(
             #[inline(always)]
             |value| {

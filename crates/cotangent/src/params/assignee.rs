@@ -29,7 +29,8 @@ mod of_a_param {
     use std::{boxed::Box, rc::Rc, sync::Arc, sync::LazyLock};
 
     use super::Assignee;
-    use crate::params::{Param, frames};
+    use crate::params::Param;
+    use crate::params::derivative::{PENDING, separate};
     use crate::scalar::Mode;
     use crate::tangent::{Differentiable, Lower};
 
@@ -56,8 +57,8 @@ mod of_a_param {
         where
             T::Twin<M>: Lower<M, Plain = T>,
         {
-            let (plain, derivative) = frames::separate(twin);
-            frames::PENDING.set(derivative);
+            let (plain, derivative) = separate(twin);
+            PENDING.set(derivative);
             plain
         }
     }

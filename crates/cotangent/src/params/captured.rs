@@ -10,7 +10,8 @@ mod framed {
     use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
     use std::{sync::Arc, vec::Vec};
 
-    use super::super::frames::{Parts, Snapshot};
+    use super::super::calls::Snapshot;
+    use super::super::derivative::Parts;
     use crate::checkpoint::as_inputs;
     use crate::general::{Rev, Slot};
     use crate::scalar::Mode;

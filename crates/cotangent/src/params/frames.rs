@@ -10,201 +10,38 @@ use std::collections::HashMap;
 use std::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 
 use super::Reading;
+use super::derivative::{Derivative, Parts, assemble};
 use super::param::{Identity, Shared, Version, Watched};
 use super::scope::{CUT, FRAMED, LEVEL};
-use crate::scalar::{Mode, Num, Plain, Real};
-use crate::tangent::{Constants, Differentiable, Lifter, Lower, Memo, Visitor};
+use crate::scalar::Mode;
+use crate::tangent::{Constants, Differentiable};
 
 /// By the parameter's id.
-type Frame = HashMap<usize, Rc<Entry>>;
+pub(super) type Frame = HashMap<usize, Rc<Entry>>;
 
 std::thread_local! {
     /// From the outermost call, as far as the innermost that has met a parameter.
-    static FRAMES: RefCell<Vec<Frame>> = const { RefCell::new(Vec::new()) };
+    pub(super) static FRAMES: RefCell<Vec<Frame>> = const { RefCell::new(Vec::new()) };
     /// How many of the calls, from the outermost, are another thread's, or outside a checkpoint.
-    static BORROWED: Cell<usize> = const { Cell::new(0) };
+    pub(super) static BORROWED: Cell<usize> = const { Cell::new(0) };
     /// Whether the outermost call is one whose frame this thread cannot see. See [`super::Stray`].
-    static IS_STRAY: Cell<bool> = const { Cell::new(false) };
-    /// See Note [Setting a parameter].
-    pub(super) static PENDING: Cell<Option<Derivative>> = const { Cell::new(None) };
+    pub(super) static IS_STRAY: Cell<bool> = const { Cell::new(false) };
 }
 
-struct Entry {
-    version: u64,
+pub(super) struct Entry {
+    pub(super) version: u64,
     /// There are none for a constant.
-    parts: Option<Arc<dyn Parts>>,
+    pub(super) parts: Option<Arc<dyn Parts>>,
     /// An `Arc` of the twin. A borrowed entry has none.
     twin: Option<Box<dyn Any>>,
     _watched: Option<Box<dyn Any>>,
 }
 
-/// All that a thread knows of the derivative calls that it is in.
-#[derive(Default)]
-pub(crate) struct Calls {
-    level: usize,
-    cut: usize,
-    borrowed: usize,
-    is_stray: bool,
-    frames: Vec<Frame>,
-}
-
-impl Calls {
-    pub(super) fn stray() -> Self {
-        Calls { level: 1, borrowed: 1, is_stray: true, ..Calls::default() }
+impl Entry {
+    /// It stands for another entry, which watches the value.
+    pub(super) fn borrowed(version: u64, parts: Arc<dyn Parts>) -> Rc<Self> {
+        Rc::new(Entry { version, parts: Some(parts), twin: None, _watched: None })
     }
-
-    /// Exchanges these with the thread's.
-    pub(crate) fn swap(&mut self) {
-        (self.level, self.cut) = (LEVEL.replace(self.level), CUT.replace(self.cut));
-        (self.borrowed, self.is_stray) = (BORROWED.replace(self.borrowed), IS_STRAY.replace(self.is_stray));
-        FRAMED.set(self.frames.len());
-        FRAMES.with_borrow_mut(|frames| core::mem::swap(frames, &mut self.frames));
-    }
-}
-
-/// A thread's calls, for the workers of a parallel loop in them. Each worker builds the twins that it reads.
-#[cfg(feature = "rayon")]
-pub(crate) struct Loan {
-    level: usize,
-    cut: usize,
-    is_stray: bool,
-    /// The frame, the parameter's id, the version and the parts of each active entry.
-    entries: Vec<(usize, usize, u64, Arc<dyn Parts>)>,
-}
-
-#[cfg(feature = "rayon")]
-impl Loan {
-    pub(crate) fn of(calls: &Calls) -> Self {
-        let entries = calls.frames.iter().enumerate().flat_map(|(index, frame)| {
-            frame.iter().filter_map(move |(&id, entry)| Some((index, id, entry.version, entry.parts.clone()?)))
-        });
-        Loan { level: calls.level, cut: calls.cut, is_stray: calls.is_stray, entries: entries.collect() }
-    }
-
-    pub(crate) fn calls(&self) -> Calls {
-        let mut frames = std::vec![Frame::new(); self.level];
-        for (index, id, version, parts) in self.entries.iter().cloned() {
-            frames[index].insert(id, Rc::new(Entry { version, parts: Some(parts), twin: None, _watched: None }));
-        }
-        Calls { level: self.level, cut: self.cut, borrowed: self.level, is_stray: self.is_stray, frames }
-    }
-}
-
-/// A thread's calls as they stood when a checkpoint was called. It keeps their parameters' values alive.
-pub(super) struct Snapshot(Calls);
-
-impl Snapshot {
-    pub(super) fn take() -> Self {
-        let (level, cut, is_stray) = (LEVEL.get(), CUT.get(), IS_STRAY.get());
-        let mut frames = FRAMES.with_borrow(Vec::clone);
-        frames.iter_mut().for_each(|frame| frame.retain(|_, entry| entry.parts.is_some()));
-        Snapshot(Calls { level, cut, borrowed: level, is_stray, frames })
-    }
-
-    /// The id and the parts of each parameter that has a derivative in the innermost call.
-    pub(super) fn innermost(&self) -> impl Iterator<Item = (usize, &dyn Parts)> {
-        let frame = self.0.frames.get(self.0.level.wrapping_sub(1)).into_iter().flatten();
-        frame.filter_map(|(&id, entry)| Some((id, entry.parts.as_deref()?)))
-    }
-
-    /// Runs `body` in those calls, with other parts for some of the innermost one's parameters.
-    pub(super) fn resume<R>(
-        &self,
-        parts: impl Iterator<Item = (usize, Arc<dyn Parts>)>,
-        body: impl FnOnce() -> R,
-    ) -> R {
-        struct Interrupted(Calls);
-        impl Drop for Interrupted {
-            fn drop(&mut self) {
-                self.0.swap();
-            }
-        }
-        let mut calls = Calls { frames: self.0.frames.clone(), ..self.0 };
-        for (id, parts) in parts {
-            calls.frames[calls.level - 1].entry(id).and_modify(|entry| {
-                *entry = Rc::new(Entry { version: entry.version, parts: Some(parts), twin: None, _watched: None });
-            });
-        }
-        calls.swap();
-        let _interrupted = Interrupted(calls);
-        body()
-    }
-}
-
-/// What each float of a twin carries besides its value, in a mode that is not known here.
-pub(super) trait Parts: Send + Sync {
-    fn part(&self, index: usize) -> Option<&dyn Any>;
-}
-
-impl<M: Mode> Parts for Vec<M> {
-    fn part(&self, index: usize) -> Option<&dyn Any> {
-        Some(self.get(index)?)
-    }
-}
-
-/// The twin of a value that has a derivative.
-pub(super) struct Derivative {
-    twin: Box<dyn Any>,
-    parts: Arc<dyn Parts>,
-    /// Whether the mode holds derivatives for a call further out too.
-    is_nested: bool,
-}
-
-impl Derivative {
-    /// Nothing, if the value is a constant.
-    pub(super) fn new<M: Mode>(twin: Arc<impl Any>, parts: Vec<M>) -> Option<Self> {
-        let is_active = parts.iter().any(|part| !part.is_constant());
-        let is_nested = M::inherit(&Plain, 1).is_none();
-        is_active.then(|| Derivative { twin: Box::new(twin), parts: Arc::new(parts), is_nested })
-    }
-}
-
-/// Collects the parts of a twin's floats, while taking it apart or while building it from those of `source`.
-pub(super) struct Collector<M, S, const INPUTS: bool = false> {
-    pub(super) parts: Vec<M>,
-    source: S,
-    memo: Memo,
-}
-
-impl<M, S, const INPUTS: bool> Collector<M, S, INPUTS> {
-    pub(super) fn new(source: S) -> Self {
-        Collector { parts: Vec::new(), source, memo: Memo::new() }
-    }
-}
-
-impl<M: Mode, S: FnMut(usize) -> M, const INPUTS: bool> Lifter<M> for Collector<M, S, INPUTS> {
-    const ACTIVE: bool = INPUTS;
-
-    fn lift<F: Real>(&mut self, value: F) -> Num<F, M> {
-        let derivative = (self.source)(self.parts.len());
-        self.parts.push(derivative);
-        Num { value, derivative }
-    }
-
-    fn memo(&mut self) -> &mut Memo {
-        &mut self.memo
-    }
-}
-
-impl<M: Mode> Visitor<M> for Collector<M, ()> {
-    fn visit<F: Real>(&mut self, number: Num<F, M>) {
-        self.parts.push(number.derivative);
-    }
-
-    fn memo(&mut self) -> Option<&mut Memo> {
-        Some(&mut self.memo)
-    }
-}
-
-/// Takes a twin apart, to be stored.
-pub(super) fn separate<M: Mode, V: Lower<M> + 'static>(twin: V) -> (V::Plain, Option<Derivative>) {
-    let mut collector = <Collector<M, _>>::new(());
-    (twin.lower(&mut collector), Derivative::new(Arc::new(twin), collector.parts))
-}
-
-/// A thread that is running its destructors has nothing pending.
-pub(super) fn take_pending() -> Option<Derivative> {
-    PENDING.try_with(Cell::take).ok().flatten()
 }
 
 fn insert(level: usize, identity: &Identity, entry: Entry) {
@@ -278,16 +115,10 @@ pub(super) fn assign<T: 'static>(shared: &Arc<Shared<T>>, version: &Version<T>, 
         );
     }
     let borrowed = BORROWED.get();
-    let is_shared = |index| {
-        FRAMES.with_borrow(|frames: &Vec<Frame>| {
-            frames
-                .get(index)
-                .and_then(|frame: &Frame| frame.get(&shared.identity.id))
-                .is_some_and(|entry| entry.parts.is_some())
-        })
-    };
+    let is_active = |frame: &Frame| frame.get(&shared.identity.id).is_some_and(|entry| entry.parts.is_some());
+    let is_lent = borrowed > 0 && FRAMES.with_borrow(|frames| frames.iter().take(borrowed).any(is_active));
     assert!(
-        !(derivative.is_some() && level == borrowed || (0..borrowed).any(is_shared)),
+        !(derivative.is_some() && level == borrowed || is_lent),
         "a `Param` that has or gets a derivative cannot be changed in a checkpoint, in a parallel loop or on another \
          thread: return the value, and assign it afterwards"
     );
@@ -333,13 +164,13 @@ fn build<T: Differentiable + 'static, M: Mode>(
         return (T::__twin(&reading.version.value, &mut Constants::default()), reading.version.clone(), Vec::new());
     };
     let version = reading.shared.watched(number);
-    let mut collector = <Collector<M, _>>::new(|index| {
+    let (twin, parts) = assemble::<T, M, false>(&version.value, |index| {
         parts.part(index).and_then(|part| M::inherit(part, levels)).expect(
             "a derivative call in code without `#[differentiable]` read a `Param` whose derivative an outer call is \
              taking: mark that code `#[differentiable]` or `#[no_derivative]`",
         )
     });
-    (T::__twin(&version.value, &mut collector), version, collector.parts)
+    (twin, version, parts)
 }
 
 /// The twin of the value, which the call makes once.

@@ -5,7 +5,8 @@ use core::ops::{Deref, DerefMut};
 use std::{sync::Arc, thread};
 
 use super::ParamValue;
-use super::frames::{self, Derivative};
+use super::derivative::{Derivative, separate};
+use super::frames;
 use super::param::{Shared, Turn, Version};
 use crate::general::Lift;
 use crate::scalar::Mode;
@@ -156,7 +157,7 @@ impl<'a, T: ParamValue> Lift<Writing<'a, T>> {
             Some(changed) => changed.__twin(&mut crate::tangent::Constants::default()),
             None => frames::own_twin::<T, M>(&plain.before),
         };
-        Lift(TwinWriting { plain, twin: Some(twin), separate: frames::separate::<M, _> })
+        Lift(TwinWriting { plain, twin: Some(twin), separate: separate::<M, _> })
     }
 }
 

@@ -3,12 +3,13 @@
 use core::ops::Deref;
 use std::{boxed::Box, sync::Arc, vec::Vec};
 
+use super::derivative::{Derivative, assemble};
 use super::erased::{AnyTangent, At};
-use super::frames::{self, Collector, Derivative};
+use super::frames;
 use super::scope::LEVEL;
 use super::{Grads, Param, ParamValue, Params};
 use crate::general::{Inputs, Recording, Taped};
-use crate::scalar::{Num, Plain};
+use crate::scalar::{Mode, Num, Plain};
 use crate::tangent::{Lifter, TangentVector};
 
 /// What follows a function that takes no arguments.
@@ -44,11 +45,10 @@ pub(super) struct Input {
 
 pub(super) fn input<T: ParamValue>(param: &Param<T>, inputs: &mut Inputs) -> Input {
     let reading = param.read();
-    let mut lifter = Collector::<_, _, true>::new(|_| Lifter::<Taped>::lift(inputs, 0.0_f64).derivative);
-    let twin = Arc::new(T::__twin::<Taped>(&reading, &mut lifter));
-    let (parts, shared, version) = (lifter.parts, reading.shared, reading.version);
+    let (twin, parts) = assemble::<T, Taped, true>(&reading, |_| inputs.lift(0.0_f64).derivative);
+    let (twin, shared, version) = (Arc::new(twin), reading.shared, reading.version);
     Input {
-        floats: parts.len(),
+        floats: parts.iter().filter(|part| !part.is_constant()).count(),
         zero: AnyTangent(Box::new(At(version.value.clone(), T::Tangent::zero()))),
         watch: Box::new(move |level| {
             Derivative::new(twin, parts).into_iter().for_each(|twin| frames::watch(level, &shared, &version, twin));

@@ -11,12 +11,16 @@ mod scope;
 mod stray;
 
 pub use assignee::{Assignee, OtherAssignee};
-pub(crate) use captured::Captured;
 #[cfg(feature = "rayon")]
-pub(crate) use frames::{Calls, Loan};
+pub(crate) use calls::{Calls, Loan};
+pub(crate) use captured::Captured;
 pub use scope::{Cut, Scope};
 pub use stray::Stray;
 
+#[cfg(feature = "std")]
+mod calls;
+#[cfg(feature = "std")]
+mod derivative;
 #[cfg(feature = "std")]
 mod erased;
 #[cfg(feature = "std")]

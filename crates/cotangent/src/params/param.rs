@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread::{self, ThreadId};
 use std::vec::Vec;
 
-use super::frames::{self, Derivative};
+use super::derivative::{Derivative, take_pending};
+use super::frames;
 use super::{ParamValue, Reading, Writing};
 use crate::Differentiable;
 
@@ -178,7 +179,7 @@ impl<T: Differentiable + 'static> Param<T> {
     #[track_caller]
     pub fn set(&self, value: T) {
         // See Note [Setting a parameter].
-        let derivative = frames::take_pending();
+        let derivative = take_pending();
         self.0.take_turn().store(value, derivative);
     }
 

@@ -1,7 +1,7 @@
 //! Differentiated code that has left the thread of its derivative call, other than in a parallel loop.
 
 #[cfg(feature = "std")]
-use super::frames::Calls;
+use super::calls::Calls;
 use crate::scalar::Mode;
 
 /// Lives while a twin's closure runs that was handed to `spawn`, `join` or the like. It cannot see its call's parameters,

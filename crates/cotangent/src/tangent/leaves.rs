@@ -9,6 +9,11 @@ pub trait Lifter<M: Mode> {
     const ACTIVE: bool;
     fn lift<F: Real>(&mut self, value: F) -> Num<F, M>;
     fn memo(&mut self) -> &mut Memo;
+
+    /// See Note [Floats in an error].
+    fn part_in_error(&mut self) -> M {
+        M::CONSTANT
+    }
 }
 
 #[derive(Default)]
@@ -35,6 +40,9 @@ pub trait Visitor<M: Mode> {
     fn memo(&mut self) -> Option<&mut Memo> {
         None
     }
+
+    /// See Note [Floats in an error].
+    fn visit_in_error(&mut self, _: Num<f64, M>) {}
 }
 
 #[derive(Default)]

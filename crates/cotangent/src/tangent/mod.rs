@@ -6,6 +6,7 @@ pub(crate) mod mover;
 mod operators;
 mod primitives;
 mod products;
+mod results;
 mod shape;
 mod small;
 mod twins;
@@ -22,7 +23,7 @@ pub(crate) use mover::overwrite;
 pub use mover::{Constructed, DebugReason, Mover, Refusal, Replace, refused_by};
 pub(crate) use shape::fitting;
 pub use shape::{Fits, ShapeError, error_within};
-pub(crate) use small::{Addresses, array_of, unrolled, unrolled_array};
+pub(crate) use small::{Addresses, Rare, array_of, unrolled, unrolled_array};
 pub use small::{Memo, Queue};
 pub use twins::{
     AlreadyImported, Factor, Imported, NotImported, Numbers, Provided, TwinTangent, TwinValue, TwinVector, Wide,

@@ -75,11 +75,20 @@ const fn is_small<T, const N: usize>() -> bool {
 
 /// A collection that is usually never needed.
 #[derive(Clone, Default)]
-struct Rare<T>(Option<Box<T>>);
+pub(crate) struct Rare<T>(Option<Box<T>>);
+
+impl<T> Rare<T> {
+    pub(crate) const NONE: Self = Rare(None);
+
+    #[inline(always)]
+    pub(crate) fn get(&self) -> Option<&T> {
+        self.0.as_deref()
+    }
+}
 
 impl<T: Default> Rare<T> {
     #[inline(always)]
-    fn needed(&mut self) -> &mut T {
+    pub(crate) fn needed(&mut self) -> &mut T {
         self.0.get_or_insert_with(Self::create)
     }
 
@@ -108,15 +117,15 @@ pub struct Memo(Rare<BTreeMap<usize, Box<dyn Any>>>);
 impl Memo {
     #[inline(always)]
     pub const fn new() -> Self {
-        Memo(Rare(None))
+        Memo(Rare::NONE)
     }
 
     pub(crate) fn get<T: 'static>(&self, address: usize) -> Option<&T> {
-        self.0.0.as_ref()?.get(&address)?.downcast_ref()
+        self.0.get()?.get(&address)?.downcast_ref()
     }
 
     pub(crate) fn contains(&self, address: usize) -> bool {
-        self.0.0.as_ref().is_some_and(|known| known.contains_key(&address))
+        self.0.get().is_some_and(|known| known.contains_key(&address))
     }
 
     pub(crate) fn insert(&mut self, address: usize, value: impl Any) {
@@ -153,7 +162,7 @@ pub struct Queue<T> {
 }
 
 impl<T: Copy> Queue<T> {
-    pub const EMPTY: Self = Queue { near: [None; NEAR], far: Rare(None), pushed: 0, taken: 0 };
+    pub const EMPTY: Self = Queue { near: [None; NEAR], far: Rare::NONE, pushed: 0, taken: 0 };
 
     #[inline(always)]
     pub fn push(&mut self, item: T) {
@@ -179,7 +188,7 @@ impl<T: Copy> Queue<T> {
     pub fn get(&self, index: usize) -> Option<T> {
         match self.near.get(self.taken + index) {
             Some(&item) => item,
-            None => self.far.0.as_ref()?.get(self.taken + index - NEAR).copied(),
+            None => self.far.get()?.get(self.taken + index - NEAR).copied(),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `Option`, `Result`, pointers and cells. A pointer or a cell has the tangent of what it holds.
+//! `Option`, pointers and cells. A pointer or a cell has the tangent of what it holds.
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
@@ -67,56 +67,6 @@ impl<T: TangentVector> TangentVector for Option<T> {
 }
 
 impl<T: Liftable> Liftable for Option<T> {}
-
-impl<T: Twinned, E: Twinned> Twinned for Result<T, E> {
-    type Twin<M: Mode> = Result<T::Twin<M>, E::Twin<M>>;
-}
-
-/// An error has no derivative.
-impl<T: Differentiable, E: Differentiable> Differentiable for Result<T, E> {
-    type Tangent = Option<T::Tangent>;
-
-    fn __twin<M: Mode>(&self, lifter: &mut impl Lifter<M>) -> Self::Twin<M> {
-        self.as_ref().map(|item| item.__twin(lifter)).map_err(|error| error.__twin(&mut super::Constants::default()))
-    }
-
-    fn __overwrite(&self, tangent: &mut Self::Tangent, cotangents: &mut impl Cotangents) {
-        match self {
-            Ok(item) => item.__overwrite(tangent.get_or_insert_with(T::Tangent::zero), cotangents),
-            Err(_) => *tangent = None,
-        }
-    }
-
-    fn __walk(&self, tangent: Option<&Self::Tangent>, path: &ScalarPath<'_>, walk: &mut Walk<impl OnScalar>) -> Fits {
-        walk.plain_only();
-        match (self, tangent.and_then(Option::as_ref)) {
-            (Ok(item), tangent) => item.__walk(tangent, path, walk),
-            (Err(_), None) => Ok(()),
-            (Err(_), Some(_)) => walk.variants(false, path, "Err", "Some"),
-        }
-    }
-
-    fn __update(&mut self, mover: &mut Mover) -> Fits {
-        self.as_mut().map_or(Ok(()), |item| item.__update(mover))
-    }
-
-    fn __rebuilt(&self, mover: &mut Mover) -> Result<Self, ShapeError> {
-        match self {
-            Ok(item) => item.__rebuilt(mover).map(Ok),
-            Err(error) => error.__rebuilt(&mut Mover::default()).map(Err),
-        }
-    }
-}
-
-impl<M: Mode, T: Lower<M>, E: Lower<M>> Lower<M> for Result<T, E> {
-    type Plain = Result<T::Plain, E::Plain>;
-
-    fn lower(&self, visitor: &mut impl Visitor<M>) -> Self::Plain {
-        self.as_ref().map(|item| item.lower(visitor)).map_err(|error| error.lower(&mut super::Discard::default()))
-    }
-}
-
-impl<T: Liftable, E: Differentiable> Liftable for Result<T, E> {}
 
 macro_rules! holder {
     ($Holder:ident $(: $Bound:ident)?, $Tangent:ty, |$this:ident| $held:expr, $unique:path $(, $kind:ident: $swap:path)?) => {

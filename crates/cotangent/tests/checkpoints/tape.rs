@@ -181,3 +181,13 @@ fn tally(total: &Cell<f64>, x: f64) -> f64 {
 fn a_write_that_the_caller_would_not_see_is_refused() {
     gradient!(|x: f64| tally(&Cell::new(x), x), 2.0);
 }
+
+#[differentiable(checkpoint)]
+fn gives_up(start: Result<f64, f64>) -> Result<f64, (usize, f64)> {
+    Err((3, start.unwrap_or_else(|best| best * best)))
+}
+
+#[test]
+fn floats_in_errors_keep_their_derivatives() {
+    assert_eq!(gradient!(|x: f64| gives_up(Err(x)).unwrap_or_else(|(_, best)| x * best), 2.0), 12.0);
+}

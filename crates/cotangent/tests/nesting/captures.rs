@@ -74,3 +74,19 @@ fn plain_captures_reach_the_innermost_closure() {
     let curvature = gradient!(|x: f64| gradient!(|y: f64| data.iter().map(|d| d * y * y).sum::<f64>(), x), 1.0);
     assert_eq!(curvature, 10.0);
 }
+
+#[test]
+fn floats_in_errors_keep_their_outer_derivatives() {
+    #[differentiable]
+    fn captured(x: f64) -> f64 {
+        let attempt: Result<f64, Result<f64, f64>> = Err(Err(x * x));
+        derivative!(|y: f64| y * attempt.unwrap_err().unwrap_err(), 1.0)
+    }
+    #[differentiable]
+    fn passed(x: f64) -> f64 {
+        let attempt: Result<f64, f64> = Err(x * x);
+        gradient!(|(attempt, y): (Result<f64, f64>, f64)| attempt.unwrap_err() * y * y, (attempt, x)).1
+    }
+    assert_eq!((gradient!(captured, 3.0), derivative!(captured, 3.0)), (6.0, 6.0));
+    assert_eq!((gradient!(passed, 3.0), derivative!(passed, 3.0)), (54.0, 54.0));
+}

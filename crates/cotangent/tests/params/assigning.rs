@@ -174,3 +174,17 @@ fn set_takes_constants_and_copies() {
     );
     assert_eq!(grads[&w], data);
 }
+
+#[test]
+fn a_float_in_an_error_is_no_input_but_keeps_what_it_is_assigned() {
+    let (last, w) = (Param::new(Err::<f64, f64>(2.0)), Param::new(3.0));
+    let grads = gradient!(
+        || {
+            let before = last.read().unwrap_err();
+            last.set(Err(before * *w.read()));
+            last.read().unwrap_err() * *w.read()
+        },
+        &params![last, w]
+    );
+    assert_eq!((grads[&last], grads[&w]), (None, 12.0));
+}
