@@ -1,8 +1,9 @@
 //! Visiting, renaming and copying blocks.
 
 use std::collections::{BTreeSet, HashMap};
+use std::mem;
 
-use super::{Block, Instruction, Op, Value, Values};
+use super::{Block, Builder, Function, Instruction, Op, Value, Values};
 
 /// A value that a loop carries, at each of the four places where it appears.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +17,25 @@ pub struct Carried {
 #[derive(Clone, Debug, Default)]
 pub struct Substitution(HashMap<Value, Value>);
 
+impl Function {
+    /// Replaces each instruction by what `replace` appends, after those nested in it.
+    pub fn rewrite(&mut self, mut replace: impl FnMut(&mut Builder, Instruction)) {
+        let mut builder = Builder::new(mem::take(&mut self.values));
+        self.body.rewrite(&mut builder, &mut replace);
+        self.values = builder.values;
+    }
+}
+
 impl Block {
+    fn rewrite(&mut self, builder: &mut Builder, replace: &mut dyn FnMut(&mut Builder, Instruction)) {
+        builder.open();
+        for mut instruction in mem::take(&mut self.instructions) {
+            instruction.blocks.iter_mut().for_each(|block| block.rewrite(builder, replace));
+            replace(builder, instruction);
+        }
+        self.instructions = builder.close(Vec::new(), Vec::new()).instructions;
+    }
+
     /// Visits every instruction, each before those nested in it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Instruction)) {
         self.instructions.iter().for_each(|instruction| instruction.walk(visit));
@@ -75,6 +94,16 @@ impl Instruction {
     /// Whether this instruction or a nested one passes the test.
     pub fn any(&self, test: &impl Fn(&Instruction) -> bool) -> bool {
         test(self) || self.blocks.iter().any(|block| block.any(test))
+    }
+
+    /// The index of a counted loop. Passes know the loop by it, since it stays when the loop moves.
+    pub fn index(&self) -> Option<Value> {
+        matches!(self.op, Op::For(_)).then(|| self.blocks[0].parameters[0])
+    }
+
+    /// What a load or a store moves, of a cell or of its shadow.
+    pub fn moved(&self) -> Value {
+        self.results.first().copied().unwrap_or_else(|| self.operands[1])
     }
 
     /// What a loop carries; nothing for other instructions. Carried values stand last in each of their lists.
