@@ -31,20 +31,24 @@ macro_rules! assert_solves {
 
 #[test]
 fn nalgebra() {
-    let problem = argmin_problem!(cost, [3.0, 4.0]).with_backend(DVector::from_vec, DMatrix::from_row_slice);
+    let problem = argmin_problem!(cost, [3.0, 4.0]).with_backend(DVector::from_vec, DMatrix::zeros);
     assert_solves!(problem, LBFGS::new(MoreThuenteLineSearch::new(), 5));
     assert_solves!(problem, Newton::<f64>::new());
 
-    let problem = argmin_problem!(residuals, [3.0, 4.0]).with_backend(DVector::from_vec, DMatrix::from_row_slice);
+    let problem = argmin_problem!(residuals, [3.0, 4.0]).with_backend(DVector::from_vec, DMatrix::zeros);
+    assert_eq!(
+        problem.jacobian(&problem.start()).unwrap(),
+        DMatrix::from_row_slice(3, 2, &[4.0, 3.0, 1.0, 0.0, 0.0, 8.0])
+    );
     assert_solves!(problem, GaussNewton::<f64>::new());
 }
 
 #[test]
 fn ndarray() {
-    let matrix = |m, n, rows: &[f64]| Array2::from_shape_fn((m, n), |(i, j)| rows[i * n + j]);
-    let problem = argmin_problem!(cost, [3.0, 4.0]).with_backend(Array1::from_vec, matrix);
+    let zeros = |m, n| Array2::zeros((m, n));
+    let problem = argmin_problem!(cost, [3.0, 4.0]).with_backend(Array1::from_vec, zeros);
     assert_solves!(problem, TrustRegion::new(Steihaug::new()));
 
-    let problem = argmin_problem!(residuals, [3.0, 4.0]).with_backend(Array1::from_vec, matrix);
+    let problem = argmin_problem!(residuals, [3.0, 4.0]).with_backend(Array1::from_vec, zeros);
     assert_eq!(problem.jacobian(&problem.start()).unwrap(), array![[4.0, 3.0], [1.0, 0.0], [0.0, 8.0]]);
 }

@@ -1,9 +1,10 @@
 //! A function with its start, and the way between its parameters and a solver's vectors.
 
-use alloc::format;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 use core::convert::identity;
 use core::fmt::{self, Debug};
+use core::ops::IndexMut;
 
 use argmin::core::Error;
 
@@ -31,36 +32,36 @@ pub struct ArgminProblem<T, F, V = Vec<f64>, M = Matrix> {
     start: T,
     function: F,
     vector: fn(Vec<f64>) -> V,
-    matrix: FromRows<M>,
+    zeros: fn(usize, usize) -> M,
 }
-
-type FromRows<M> = fn(usize, usize, &[f64]) -> M;
 
 impl<T, F> ArgminProblem<T, F> {
     pub(super) fn new(start: T, function: F) -> Self {
-        let matrix: FromRows<_> = |rows, columns, entries| Matrix::from_rows(rows, columns, entries.to_vec());
-        ArgminProblem { start, function, vector: identity, matrix }
+        let zeros = |rows, columns| Matrix::from_rows(rows, columns, vec![0.0; rows * columns]);
+        ArgminProblem { start, function, vector: identity, zeros }
     }
 
     /// The same problem on the types of another backend of `argmin-math`, of whichever version.
     ///
-    /// `matrix` is given the numbers of rows and of columns, and the entries row by row. For `nalgebra`, write
-    /// `with_backend(DVector::from_vec, DMatrix::from_row_slice)`.
+    /// `vector` converts a `Vec`. `zeros` makes a matrix with the given numbers of rows and of columns. The problem then
+    /// sets each entry by its `(row, column)`, so the backend's layout does not matter. For `nalgebra`, write
+    /// `with_backend(DVector::from_vec, DMatrix::zeros)`.
     ///
     /// ```
-    /// use argmin::core::Hessian;
+    /// use argmin::core::Jacobian;
+    /// use cotangent::{Matrix, argmin_problem};
     ///
-    /// let problem = cotangent::argmin_problem!(|x: &[f64]| x[0] * x[1], &[2.0, 3.0])
-    ///     .with_backend(Vec::from, |_, columns, entries| entries.chunks(columns).map(Vec::from).collect::<Vec<_>>());
-    /// assert_eq!(problem.hessian(&problem.start())?, [[0.0, 1.0], [1.0, 0.0]]);
+    /// let problem = argmin_problem!(|x: &[f64]| [x[0] * x[1]], &[2.0, 3.0])
+    ///     .with_backend(Vec::from, |rows, columns| Matrix::from_rows(rows, columns, vec![0.0; rows * columns]));
+    /// assert_eq!(problem.jacobian(&problem.start())?.row(0), [3.0, 2.0]);
     /// # Ok::<(), argmin::core::Error>(())
     /// ```
-    pub fn with_backend<V, M>(
+    pub fn with_backend<V, M: IndexMut<(usize, usize), Output = f64>>(
         self,
         vector: fn(Vec<f64>) -> V,
-        matrix: fn(usize, usize, &[f64]) -> M,
+        zeros: fn(usize, usize) -> M,
     ) -> ArgminProblem<T, F, V, M> {
-        ArgminProblem { start: self.start, function: self.function, vector, matrix }
+        ArgminProblem { start: self.start, function: self.function, vector, zeros }
     }
 }
 
@@ -105,8 +106,17 @@ impl<T: Copyable, F, V, M> ArgminProblem<T, F, V, M> {
         (self.vector)(column.into_vec())
     }
 
-    pub(super) fn matrix(&self, matrix: Matrix) -> M {
-        (self.matrix)(matrix.nrows(), matrix.ncols(), matrix.as_slice())
+    pub(super) fn matrix(&self, matrix: Matrix) -> M
+    where
+        M: IndexMut<(usize, usize), Output = f64>,
+    {
+        let mut converted = (self.zeros)(matrix.nrows(), matrix.ncols());
+        for row in 0..matrix.nrows() {
+            for (column, &entry) in matrix.row(row).iter().enumerate() {
+                converted[(row, column)] = entry;
+            }
+        }
+        converted
     }
 }
 

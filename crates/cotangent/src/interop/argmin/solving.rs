@@ -1,5 +1,7 @@
 //! The traits through which solvers see a problem.
 
+use core::ops::IndexMut;
+
 use argmin::core::{CostFunction, Error, Gradient, Hessian, Jacobian, Operator};
 
 use super::ArgminProblem;
@@ -16,6 +18,7 @@ macro_rules! solver_traits {
         impl<T: Copyable, F: Function<T, Kind = $Kind>, V, M> $Trait for $Problem
         where
             for<'v> &'v V: IntoIterator<Item = &'v f64>,
+            M: IndexMut<(usize, usize), Output = f64>,
         {
             type Param = V;
             type $Name = $Type;
