@@ -53,7 +53,7 @@ macro_rules! __plain_argument {
     ([rooted $twin:expr, $plain:expr]) => { $plain };
     ([constant $twin:expr, $plain:expr]) => { $plain };
     ([computed $twin:expr, $plain:expr]) => { $plain };
-    ([$form:ident $twin:expr; $($check:tt)*]) => { $twin.$($check)* };
+    ([$form:ident $twin:expr; $($check:tt)*]) => { $crate::__private::Lift($twin.__reborrow()).$($check)* };
     ([$form:ident $twin:expr]) => { $twin };
 }
 

@@ -71,10 +71,10 @@ pub(crate) use warm::Warm;
 /// The traits behind Note [Probes], without their names.
 pub mod probes {
     pub use super::{
-        ByValue as _, Copied as _, Fieldwise as _, IfEmpty as _, Inner as _, LiftedDefault as _, MaybeTwin as _,
-        OtherCast as _, Passed as _, PlainCast as _, Primitive as _, Refused as _, Structured as _, Uncloneable as _,
-        Unconvertible as _, Uncut as _, Unlifted as _, Unlowered as _, Unproven as _, Unshifted as _, Unwritten as _,
-        WithoutTwin as _,
+        ByValue as _, Copied as _, Entering as _, Fieldwise as _, IfEmpty as _, Inner as _, LiftedDefault as _,
+        MaybeTwin as _, OtherCast as _, Passed as _, PlainCast as _, Primitive as _, Refused as _, Structured as _,
+        Uncloneable as _, Unconvertible as _, Uncut as _, Unlifted as _, Unlowered as _, Unproven as _, Unshifted as _,
+        Unwritten as _, WithoutTwin as _,
     };
     pub use crate::interop::OtherComparand as _;
     #[cfg(feature = "nalgebra")]
