@@ -109,3 +109,16 @@ fn the_checker_names_the_short_cuts_that_have_no_rule() {
         assert!(report.unwrap_err().hazards().iter().any(|hazard| hazard.kind == HazardKind::Equality));
     }
 }
+
+#[test]
+fn a_complex_matrix_has_an_exponential() {
+    #[differentiable]
+    fn amplitude(x: &[f64]) -> f64 {
+        let entry = |i: usize, j: usize| nalgebra::Complex::new(x[2 * i + j], x[i + 2 * j + 1]);
+        let u = DMatrix::from_fn(2, 2, entry).exp();
+        u[(0, 1)].re + 2.0 * u[(1, 0)].im + u[(1, 1)].norm_sqr()
+    }
+    for point in [[0.0; 5], [0.3, -0.7, 1.1, 0.4, 0.9]] {
+        assert_two_orders!(amplitude, point);
+    }
+}

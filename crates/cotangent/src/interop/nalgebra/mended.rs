@@ -132,6 +132,13 @@ methods! {
     exp() -> Self = super::mending::mended(frozen(matrix).exp(), super::spectra::exponential(matrix).as_slice());
 }
 
+#[cfg(feature = "std")]
+methods! {
+    [F: Entry, M: Mode, D: DimMin<D, Output = D>] [DefaultAllocator: Allocator<D, D> + Allocator<D>]
+    |matrix: OMatrix<nalgebra::Complex<Num<F, M>>, D, D>|
+    exp() -> Self = super::spectra::complex_exponential(matrix);
+}
+
 functions! {
     [F: Entry, M: Mode, D: DimSub<U1>] [DefaultAllocator: Allocator<D, D> + Allocator<D> + Allocator<DimDiff<D, U1>>]
     SymmetricEigen<Num<F, M>, D>:

@@ -143,3 +143,23 @@ pub fn exponential<F: Entry, M: Mode, D: Dim>(
     let root = terms.fold(identity.clone(), |rest, k| &scaled * rest / constant(F::narrow(k as f64)) + &identity);
     (0..squarings).fold(root, |power, _| &power * &power)
 }
+
+/// The real matrix `[A -B; B A]` multiplies as `A + iB` does, so the first columns of its exponential are the two parts.
+#[cfg(feature = "std")]
+pub fn complex_exponential<F: Entry, M: Mode, D: DimMin<D, Output = D>>(
+    matrix: &OMatrix<nalgebra::Complex<Num<F, M>>, D, D>,
+) -> OMatrix<nalgebra::Complex<Num<F, M>>, D, D>
+where
+    DefaultAllocator: Allocator<D, D> + Allocator<D>,
+{
+    let exact = matrix.map(|z| nalgebra::Complex::new(constant::<F, M>(z.re.value), constant(z.im.value))).exp();
+    let n = matrix.nrows();
+    let smooth = exponential(&Numbers::from_fn(2 * n, 2 * n, |i, j| {
+        let z = matrix[(i % n, j % n)];
+        [[z.re, -z.im], [z.im, z.re]][i / n][j / n]
+    }));
+    exact.map_with_location(|i, j, mut z| {
+        (z.re.derivative, z.im.derivative) = (smooth[(i, j)].derivative, smooth[(n + i, j)].derivative);
+        z
+    })
+}
