@@ -4,6 +4,7 @@
 
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
+use syn::{Expr, ExprCall};
 
 /// A set of words, separated by white space.
 #[derive(Clone, Copy)]
@@ -149,6 +150,19 @@ pub const LISTING_MACROS: Words = Words("vec array vector dvector matrix dmatrix
 
 /// Macros that borrow their arguments, and join them.
 pub const JOINING_MACROS: Words = Words("stack concatenate");
+
+/// Whether `root` starts a path into a matrix crate. Its functions are generic over the entries, and never annotated.
+pub fn is_matrix_crate(root: &str) -> bool {
+    cfg!(feature = "nalgebra") && matches!(root, "nalgebra" | "na") || cfg!(feature = "ndarray") && root == "ndarray"
+}
+
+/// Whether this calls one of `ndarray`'s joining functions. It cannot be asked, since the macro of its name would answer.
+pub fn joins_arrays(call: &ExprCall) -> bool {
+    let is_named = |function: &Expr, names: Words| matches!(function, Expr::Path(path) if path.path.segments.last().is_some_and(|last| names.has(&last.ident)));
+    cfg!(feature = "ndarray")
+        && is_named(&call.func, JOINING_MACROS)
+        && matches!(call.args.first(), Some(Expr::Call(axis)) if is_named(&axis.func, Words("Axis")))
+}
 
 /// The methods of `Differentiable` and `TangentVector` that a twin has too.
 pub const ALGEBRA_METHODS: Words = Words(

@@ -18,7 +18,8 @@ use super::setters;
 use super::types::last_name;
 use crate::syntax::names::{
     ACCESSORS, CONSUMING_METHODS, FLOAT_METHODS, FLOAT_ONLY_METHODS, FROM_FLOATS, GENERIC_FUNCTIONS, GENERIC_OWNERS,
-    NUMERIC_TRAITS, OPEN_OWNERS, OPEN_RESULTS, STD_TRAITS, STORING_METHODS, TO_BITS, is_capitalised, is_std_method,
+    NUMERIC_TRAITS, OPEN_OWNERS, OPEN_RESULTS, STD_TRAITS, STORING_METHODS, TO_BITS, is_capitalised, is_matrix_crate,
+    is_std_method, joins_arrays,
 };
 use crate::syntax::visit::{self, Visit};
 use crate::syntax::{private, private_at};
@@ -52,6 +53,12 @@ impl Rewriter {
             return Expr::Call(call.clone());
         }
         if matches!(named, Named::Function) && !is_std {
+            // One type of entry serves all the arguments, so a constant cannot stay plain beside another.
+            if is_matrix_crate(&full.segments[0].ident.to_string()) && call.args.len() > 1 || joins_arrays(call) {
+                call.args.iter_mut().for_each(|argument| self.operand(argument));
+                *call.func = Expr::Verbatim(quote::ToTokens::into_token_stream(self.twin_arguments(&callee.path)));
+                return Expr::Call(call.clone());
+            }
             return self.function_call(&callee, call, is_used);
         }
         let is_generic = is_std || matches!(named, Named::Generic);

@@ -6,6 +6,7 @@ use syn::{Expr, Pat};
 
 use super::names::segments;
 use super::{FunctionId, Meaning, Namespace, ScopeId, Unit, identifier};
+use crate::syntax::names::{is_matrix_crate, joins_arrays};
 use crate::syntax::visit::{self, Visit};
 
 impl Unit {
@@ -82,6 +83,9 @@ impl Visit<'_> for Search<'_> {
             Expr::Unary(syn::ExprUnary { expr, .. }) | Expr::Field(syn::ExprField { base: expr, .. }) => {
                 return self.operand(expr);
             }
+            Expr::Call(call) if joins_arrays(call) => {
+                return call.args.iter().for_each(|argument| self.visit_expr(argument));
+            }
             Expr::MethodCall(call) => {
                 self.operand(&call.receiver);
                 return call.args.iter().for_each(|argument| self.visit_expr(argument));
@@ -96,7 +100,8 @@ impl Visit<'_> for Search<'_> {
         };
         let is_std = target.iter().take(2).any(|root| matches!(root.as_str(), "std" | "core" | "alloc"));
         let has_type = target.iter().any(|segment| segment.starts_with(char::is_uppercase));
-        if is_std || has_type || self.found.iter().any(|found| segments(found) == target) {
+        if is_std || is_matrix_crate(&target[0]) || has_type || self.found.iter().any(|found| segments(found) == target)
+        {
             return;
         }
         // The user's own tokens resolve as the user's call does, and errors point at them.

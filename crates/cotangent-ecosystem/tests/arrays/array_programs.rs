@@ -127,6 +127,17 @@ fn constructors_macros_and_numbers_on_either_side() {
 }
 
 #[test]
+fn free_functions_take_constants_and_may_have_the_name_of_a_macro() {
+    #[differentiable]
+    fn join(a: &Array2<f64>) -> f64 {
+        let (wide, axis) = (ndarray::linalg::kron(a, &array![[1.0, 2.0]]), Axis(0));
+        let tall = concatenate(Axis(0), &[wide.view(), Array2::ones((1, 2)).view()]).unwrap();
+        ndarray::stack(axis, &[tall.view(), tall.view()]).unwrap().sum()
+    }
+    assert_eq!(gradient!(join, &array![[5.0]]), array![[6.0]]);
+}
+
+#[test]
 fn zips_and_updates_in_place() {
     #[differentiable]
     fn flux(u: f64) -> f64 {

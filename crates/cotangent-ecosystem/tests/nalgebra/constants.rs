@@ -58,3 +58,17 @@ fn a_gaussian_process_has_the_gradient_of_its_evidence() {
     let differences = [at(0.8 + 1e-6, 0.1) - at(0.8 - 1e-6, 0.1), at(0.8, 0.1 + 1e-6) - at(0.8, 0.1 - 1e-6)];
     assert_near(&slopes.to_flat(), &differences.map(|difference| difference / 2e-6), 1e-5);
 }
+
+#[test]
+fn a_free_function_takes_a_constant_beside_a_variable() {
+    use nalgebra::{self as na, Point2};
+
+    const HOME: Point2<f64> = Point2::new(3.0, 0.0);
+    #[differentiable]
+    fn detour(p: &Point2<f64>) -> f64 {
+        na::distance(&HOME, p) + nalgebra::distance(p, &Point2::new(0.0, 1.0))
+    }
+    let (start, target) = (Point2::origin(), &Point2::new(1.0, 2.0));
+    assert_eq!(gradient!(detour, &start), na::vector![-1.0, -1.0]);
+    assert_eq!(gradient!(|p: &Point2<f64>| na::distance_squared(p, target), &start), na::vector![-2.0, -4.0]);
+}
