@@ -1,4 +1,4 @@
-//! Visiting, renaming and copying blocks.
+//! Visiting, renaming and copying blocks. See Note [One copy of a walk].
 
 use std::collections::{BTreeSet, HashMap};
 use std::mem;
@@ -37,11 +37,11 @@ impl Block {
     }
 
     /// Visits every instruction, each before those nested in it.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Instruction)) {
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Instruction)) {
         self.instructions.iter().for_each(|instruction| instruction.walk(visit));
     }
 
-    pub fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Instruction)) {
+    pub fn walk_mut(&mut self, visit: &mut dyn FnMut(&mut Instruction)) {
         for instruction in &mut self.instructions {
             visit(instruction);
             instruction.blocks.iter_mut().for_each(|block| block.walk_mut(visit));
@@ -49,12 +49,12 @@ impl Block {
     }
 
     /// Visits every block, each after those nested in it.
-    pub fn each_block_mut(&mut self, visit: &mut impl FnMut(&mut Block)) {
+    pub fn each_block_mut(&mut self, visit: &mut dyn FnMut(&mut Block)) {
         self.instructions.iter_mut().flat_map(|each| &mut each.blocks).for_each(|block| block.each_block_mut(visit));
         visit(self);
     }
 
-    pub fn any(&self, test: &impl Fn(&Instruction) -> bool) -> bool {
+    pub fn any(&self, test: &dyn Fn(&Instruction) -> bool) -> bool {
         self.instructions.iter().any(|instruction| instruction.any(test))
     }
 
@@ -76,7 +76,7 @@ impl Block {
     }
 
     /// Visits each use of a value, as an operand or a yield.
-    pub fn uses(&self, visit: &mut impl FnMut(Value)) {
+    pub fn uses(&self, visit: &mut dyn FnMut(Value)) {
         self.walk(&mut |instruction| {
             instruction.operands.iter().copied().for_each(&mut *visit);
             instruction.blocks.iter().flat_map(|block| &block.yields).copied().for_each(&mut *visit);
@@ -86,13 +86,13 @@ impl Block {
 }
 
 impl Instruction {
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Instruction)) {
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Instruction)) {
         visit(self);
         self.blocks.iter().for_each(|block| block.walk(visit));
     }
 
     /// Whether this instruction or a nested one passes the test.
-    pub fn any(&self, test: &impl Fn(&Instruction) -> bool) -> bool {
+    pub fn any(&self, test: &dyn Fn(&Instruction) -> bool) -> bool {
         test(self) || self.blocks.iter().any(|block| block.any(test))
     }
 
@@ -170,7 +170,7 @@ impl Substitution {
     }
 
     /// A copy that defines new values, each made by `fresh` from the one that it stands for.
-    pub fn copy_with(&mut self, original: &Instruction, fresh: &mut impl FnMut(Value) -> Value) -> Instruction {
+    pub fn copy_with(&mut self, original: &Instruction, fresh: &mut dyn FnMut(Value) -> Value) -> Instruction {
         let operands = self.all(&original.operands);
         let blocks = original.blocks.iter().map(|block| self.copy_block_with(block, fresh)).collect();
         Instruction { op: original.op.clone(), operands, blocks, results: self.define(&original.results, fresh) }
@@ -184,13 +184,13 @@ impl Substitution {
         self.copy_block_with(original, &mut |value| values.like(value))
     }
 
-    fn copy_block_with(&mut self, original: &Block, fresh: &mut impl FnMut(Value) -> Value) -> Block {
+    fn copy_block_with(&mut self, original: &Block, fresh: &mut dyn FnMut(Value) -> Value) -> Block {
         let parameters = self.define(&original.parameters, fresh);
         let instructions = original.instructions.iter().map(|each| self.copy_with(each, fresh)).collect();
         Block { parameters, instructions, yields: self.all(&original.yields) }
     }
 
-    fn define(&mut self, originals: &[Value], fresh: &mut impl FnMut(Value) -> Value) -> Vec<Value> {
+    fn define(&mut self, originals: &[Value], fresh: &mut dyn FnMut(Value) -> Value) -> Vec<Value> {
         let copies: Vec<Value> = originals.iter().map(|&value| fresh(value)).collect();
         self.bind(originals, &copies);
         copies

@@ -121,7 +121,7 @@ impl Layout {
     }
 
     /// Whether it, or anything that it holds or points to, passes the test.
-    pub fn any(&self, test: &impl Fn(&Shape) -> bool) -> bool {
+    pub fn any(&self, test: &dyn Fn(&Shape) -> bool) -> bool {
         test(&self.shape) || self.parts().into_iter().any(|part| part.any(test))
     }
 

@@ -1,4 +1,7 @@
 //! Searching, substituting and naming, on bare tokens.
+//!
+//! Note [One copy of a walk]: every user's cold build compiles this crate, and a generic function once for each closure
+//! and type that it is given. So a walk with many callers takes a `dyn` callback, and only its conversion is generic.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -47,43 +50,47 @@ pub fn generated(place: Span) -> Span {
 
 /// `tokens` with [`generated`] spans. They must mention no variable, since its span says which one it is.
 pub fn respanned(tokens: impl ToTokens) -> TokenStream {
-    let respan = |mut token: TokenTree| {
-        let span = generated(token.span());
-        if let TokenTree::Group(group) = &token {
-            token = Group::new(group.delimiter(), respanned(group.stream())).into();
-        }
-        token.set_span(span);
-        token
-    };
-    tokens.into_token_stream().into_iter().map(respan).collect()
+    map_spans(tokens.into_token_stream(), &generated)
 }
 
 /// Generated `tokens`, with errors in them shown at `place`.
 pub fn located(tokens: TokenStream, place: Span) -> TokenStream {
-    let locate = |mut token: TokenTree| {
-        if let TokenTree::Group(group) = &token {
-            token = Group::new(group.delimiter(), located(group.stream(), place)).into();
-        }
-        token.set_span(place);
-        token
-    };
-    tokens.into_iter().map(locate).collect()
+    map_spans(tokens, &|_| place)
 }
 
-pub fn mentions(tokens: impl ToTokens, is_wanted: &impl Fn(&Ident) -> bool) -> bool {
-    tokens.into_token_stream().into_iter().any(|token| match token {
+fn map_spans(tokens: TokenStream, change: &dyn Fn(Span) -> Span) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        let span = change(token.span());
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), map_spans(group.stream(), change)).into();
+        }
+        token.set_span(span);
+        token
+    };
+    tokens.into_iter().map(respan).collect()
+}
+
+pub fn mentions(tokens: impl ToTokens, is_wanted: &dyn Fn(&Ident) -> bool) -> bool {
+    stream_mentions(tokens.into_token_stream(), is_wanted)
+}
+
+fn stream_mentions(tokens: TokenStream, is_wanted: &dyn Fn(&Ident) -> bool) -> bool {
+    tokens.into_iter().any(|token| match token {
         TokenTree::Ident(ident) => is_wanted(&ident),
         TokenTree::Group(group) => mentions(group.stream(), is_wanted),
         _ => false,
     })
 }
 
+type Replacement<'a> = dyn Fn(&Ident, &[TokenTree]) -> Option<TokenStream> + 'a;
+
 /// Replaces each identifier for which `replacement`, given it and the tokens after it, has an answer.
-pub fn substitute(
-    tokens: impl ToTokens,
-    replacement: &impl Fn(&Ident, &[TokenTree]) -> Option<TokenStream>,
-) -> TokenStream {
-    let tokens: Vec<_> = tokens.into_token_stream().into_iter().collect();
+pub fn substitute(tokens: impl ToTokens, replacement: &Replacement) -> TokenStream {
+    substitute_in_stream(tokens.into_token_stream(), replacement)
+}
+
+fn substitute_in_stream(tokens: TokenStream, replacement: &Replacement) -> TokenStream {
+    let tokens = Vec::from_iter(tokens);
     let replace = |(index, token): (usize, &TokenTree)| match token {
         TokenTree::Ident(ident) => replacement(ident, &tokens[index + 1..]).unwrap_or_else(|| ident.to_token_stream()),
         TokenTree::Group(group) => {

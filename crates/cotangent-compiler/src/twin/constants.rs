@@ -119,7 +119,7 @@ pub fn stopped(expr: &Expr) -> Option<&Expr> {
 }
 
 /// Whether `expr` is quiet, given which places are. See Note [Quiet expressions].
-pub fn quiet(expr: &Expr, place: &impl Fn(&Expr) -> Option<Quiet>) -> Option<Quiet> {
+pub fn quiet(expr: &Expr, place: &dyn Fn(&Expr) -> Option<Quiet>) -> Option<Quiet> {
     match expr {
         Expr::Lit(literal) if is_float_literal(&literal.lit) => Some(Quiet::Plain),
         Expr::Lit(literal) => matches!(literal.lit, Lit::Int(_)).then_some(Quiet::Integer),
@@ -284,7 +284,7 @@ impl Rewriter {
         rewriter.mode = mode;
         let has_threads = super::threads::may_use_threads(closure);
         rewriter.captures = Some(Captures { changed, cells: BTreeMap::new(), lists_params, has_threads });
-        rewriter.plain_locals = super::plain_locals::PlainLocals::of(|visitor| visitor.visit_expr_closure(closure));
+        rewriter.plain_locals = super::plain_locals::PlainLocals::of(&|visitor| visitor.visit_expr_closure(closure));
         rewriter
     }
 

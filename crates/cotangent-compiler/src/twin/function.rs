@@ -115,7 +115,7 @@ impl Rewriter {
             (self.generics, self.lengths) = outer_generics;
             return (signature, twin.body);
         }
-        self.plain_locals = PlainLocals::of(|uses| {
+        self.plain_locals = PlainLocals::of(&|uses| {
             uses.visit_signature(signature);
             uses.visit_block(body);
         });

@@ -249,7 +249,7 @@ impl Rewriter {
     }
 
     /// Twins of the macros in sight that `body` calls, directly or through each other.
-    pub(super) fn macros_used_by(&mut self, body: &impl ToTokens) -> Vec<ItemMacro> {
+    pub(super) fn macros_used_by(&mut self, body: &dyn ToTokens) -> Vec<ItemMacro> {
         let scope = self.scope.clone();
         let mut used: Vec<&ItemMacro> = Vec::new();
         let mut pending = if scope.macros().next().is_some() { vec![body.to_token_stream()] } else { Vec::new() };

@@ -124,7 +124,7 @@ impl<'ast> Visit<'ast> for Uses {
 }
 
 impl PlainLocals {
-    pub fn of(visit: impl FnOnce(&mut Uses)) -> Self {
+    pub fn of(visit: &dyn Fn(&mut Uses)) -> Self {
         let mut uses = Uses::default();
         visit(&mut uses);
         let mut wanted: Vec<_> = uses.wanted.iter().cloned().collect();

@@ -115,7 +115,7 @@ pub fn float(ty: &Type) -> Option<&Ident> {
 }
 
 /// A constant that says whether `ty` has `property`. It cannot mention generics, so any lifetime and length will do.
-pub fn probe(ty: &Type, constants: &impl Fn(&Ident) -> bool, property: &str) -> TokenStream {
+pub fn probe(ty: &Type, constants: &dyn Fn(&Ident) -> bool, property: &str) -> TokenStream {
     struct Static;
     impl VisitMut for Static {
         fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {

@@ -147,12 +147,12 @@ impl Ty {
         if let Head::Scalar(ty) = self.head() { Some(ty) } else { None }
     }
 
-    pub fn mentions(&self, test: &impl Fn(Head) -> bool) -> bool {
+    pub fn mentions(&self, test: &dyn Fn(Head) -> bool) -> bool {
         test(self.head()) || self.arguments().iter().any(|ty| ty.mentions(test))
     }
 
     /// Replaces the parts that are not concrete, from the inside out.
-    pub fn map(&self, replace: &mut impl FnMut(Self) -> Self) -> Self {
+    pub fn map(&self, replace: &mut dyn FnMut(Self) -> Self) -> Self {
         if self.is_concrete() {
             return self.clone();
         }

@@ -47,7 +47,7 @@ fn regrouped(like: &Group, delimiter: Delimiter, stream: TokenStream) -> TokenTr
 }
 
 /// Puts parentheses for the invisible brackets around passed expressions, short of the arguments of these macros.
-pub(super) fn parenthesised(tokens: &[TokenTree], is_followed: &impl Fn(&Ident) -> bool) -> TokenStream {
+pub(super) fn parenthesised(tokens: &[TokenTree], is_followed: &dyn Fn(&Ident) -> bool) -> TokenStream {
     let each = |at: usize| match &tokens[..=at] {
         [.., TokenTree::Ident(name), bang, arguments] if symbol(Some(bang)) == Some('!') && is_followed(name) => {
             arguments.clone()
@@ -107,7 +107,7 @@ fn variables(pieces: &[Piece]) -> Vec<&String> {
 pub(super) fn apply(
     rules: TokenStream,
     input: TokenStream,
-    own: &impl Fn(&TokenTree) -> Result<TokenTree, Unsure>,
+    own: &dyn Fn(&TokenTree) -> Result<TokenTree, Unsure>,
 ) -> Result<Vec<TokenTree>, Unsure> {
     for rule in trees(rules).split(|token| symbol(Some(token)) == Some(';')) {
         let [TokenTree::Group(pattern), _, _, TokenTree::Group(body)] = rule else { break };
@@ -231,7 +231,7 @@ fn fragment(kind: &str, input: &[TokenTree]) -> Result<Option<(TokenTree, usize)
 fn transcribe(
     pieces: &[Piece],
     found: &Fragments,
-    own: &impl Fn(&TokenTree) -> Result<TokenTree, Unsure>,
+    own: &dyn Fn(&TokenTree) -> Result<TokenTree, Unsure>,
 ) -> Result<Vec<TokenTree>, Unsure> {
     let mut tokens = Vec::new();
     for piece in pieces {
