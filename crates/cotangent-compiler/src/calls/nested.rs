@@ -59,7 +59,7 @@ impl Invocation<'_> {
     pub fn stream(&self) -> TokenStream {
         let private = private();
         match self.outer() {
-            None => quote!(#private::Stream::new(__adjoints.sweep())),
+            None => quote!(#private::stream(__adjoints.sweep())),
             Some(_) => quote!(#private::Marks::reading(__adjoints.sweep().iter().copied())),
         }
     }

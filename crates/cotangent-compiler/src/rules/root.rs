@@ -64,7 +64,7 @@ pub(super) fn implementation(ruled: &Ruled, residual: &ExprPath, rewriter: &mut 
     let (solver, residual_name, result) = (&ruled.name, shown(residual), &ruled.result);
     let held = || ruled.parameters.iter().zip(&names);
     let value = ruled.plain_call(held().map(|(parameter, name)| match (parameter.role, parameter.passing) {
-        (Role::Input, Passing::Owned) => quote!(#private::roots::copied(#name)),
+        (Role::Input, Passing::Owned) => quote!(#private::copied(#name)),
         (Role::Input, _) => quote!(&*#name),
         _ => constant(parameter, name),
     }));

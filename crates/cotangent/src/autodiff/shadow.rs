@@ -4,9 +4,9 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-use crate::general::{Marks, Parts};
-use crate::scalar::{Mode, Num, Plain};
-use crate::tangent::{Differentiable, covers, overwrite, visit};
+use crate::general::Parts;
+use crate::scalar::{Mode, Num};
+use crate::tangent::{Differentiable, Ones, covers, overwrite, visit};
 
 /// The numbers of one lane's shadow.
 pub struct Shadow<M> {
@@ -72,7 +72,7 @@ pub(super) fn store<T: Differentiable + ?Sized, M: Mode>(value: &mut T, numbers:
 
 /// The position in `shadow` for each float of `primal`, or else the complaint.
 pub(super) fn places<T: Differentiable + ?Sized>(name: &str, primal: &T, shadow: &T) -> Result<Vec<usize>, String> {
-    let ones = |value: &T| value.__tangent(&mut Marks::<Plain>::new([]));
+    let ones = |value: &T| value.__tangent(&mut Ones::default());
     let (mut places, mut position) = (Vec::new(), 0);
     covers(primal, &ones(shadow))
         .map_err(|error| error.within(name).to_string().replace("its tangent", "its shadow"))?;

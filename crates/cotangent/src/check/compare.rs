@@ -10,7 +10,7 @@ use core::ops::Range;
 
 use super::differences::{Change, Estimate, Precision, Sample, Samples, Verdict};
 use super::report::{CheckReport, Entry, Fault};
-use super::subject::{Attempt, Function, Method, Run, Stop, Subject};
+use super::subject::{Attempt, End, Function, Method, Run, Stop, Subject};
 use crate::compiled::Exactness;
 
 /// The number of ranges on one side times the number of floats stays near this. It allows single entries up to 256 floats.
@@ -102,10 +102,9 @@ impl Checker<'_> {
             return Err(Fault::Nothing);
         }
         let first_nan = |floats: &[f64]| floats.iter().position(|value| value.is_nan());
-        for (side, found) in [first_nan(&self.subject.point), first_nan(&self.subject.values)].into_iter().enumerate() {
-            if let Some(index) = found {
-                return Err(Fault::NotANumber(self.name(side, &(index..index + 1))));
-            }
+        let input = first_nan(&self.subject.point).map(|index| (End::Inputs, index));
+        if let Some((end, index)) = input.or(first_nan(&self.subject.values).map(|index| (End::Outputs, index))) {
+            return Err(Fault::NotANumber(self.name(end, &(index..index + 1))));
         }
 
         let ranges = (BUDGET / inputs.max(outputs)).max(FEW);
@@ -125,15 +124,15 @@ impl Checker<'_> {
         };
         let (counts, block) = ((self.report.compared, self.report.blurred), self.narrowed(block)?);
         (self.report.compared, self.report.blurred) = counts;
-        let (output, input) = (self.name(1, &block.outputs), self.name(0, &block.inputs));
+        let (output, input) = (self.name(End::Outputs, &block.outputs), self.name(End::Inputs, &block.inputs));
         let at = (block.inputs.len() == 1).then(|| self.subject.point[block.inputs.start]);
         Err(Fault::Entry(Entry { output, input, at, found: block.found, estimate: block.estimate }))
     }
 
-    /// The path of a range of inputs (side 0) or outputs (side 1).
+    /// The path of a range of inputs or outputs.
     #[inline]
-    fn name(&mut self, side: usize, range: &Range<usize>) -> String {
-        let paths = &self.subject.paths()[side];
+    fn name(&mut self, end: End, range: &Range<usize>) -> String {
+        let paths = self.subject.paths(end);
         let path = |index: usize| paths.get(index).map_or("?", String::as_str);
         match range.len() {
             1 => path(range.start).into(),
@@ -179,7 +178,7 @@ impl Checker<'_> {
         match (0..plain.len()).find(|&index| !self.precision.is_same_value(values[index], plain[index])) {
             Some(index) => {
                 let (found, plain) = (values[index], plain[index]);
-                Err(Fault::Value { output: self.name(1, &(index..index + 1)), method, found, plain })
+                Err(Fault::Value { output: self.name(End::Outputs, &(index..index + 1)), method, found, plain })
             }
             None => Ok(Some(derivatives)),
         }

@@ -1,6 +1,5 @@
 //! One run of the function: what the checker asks of the macro's closure, and what it gets back, as flat floats.
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -9,7 +8,7 @@ use core::marker::PhantomData;
 use super::arguments::Copier;
 use crate::general::{Directions, Dual, Passing, Recording, Rev, Taped};
 use crate::scalar::{Mode, Num, Plain, Real, constant};
-use crate::tangent::{Cotangents, Differentiable, Lifter, Lower, Memo, Seeds, visit};
+use crate::tangent::{Differentiable, Lifter, Lower, Memo, Ones, Seeds, visit};
 
 #[derive(Clone, Copy)]
 pub enum Way {
@@ -32,22 +31,7 @@ pub(super) struct Floats {
     /// A shared input moves as one float. A shared output counts at each place, since a twin may share less.
     repeats_shared: bool,
     shared: Memo,
-    named: FirstPlaces,
-}
-
-/// Gives a tangent that is 1 at the first place of each float, and 0 at any other.
-#[derive(Default)]
-struct FirstPlaces(BTreeSet<usize>);
-
-impl Cotangents for FirstPlaces {
-    fn next<F: Real>(&mut self) -> F {
-        F::ONE
-    }
-
-    #[inline]
-    fn is_repeated(&mut self, address: usize) -> bool {
-        !self.0.insert(address)
-    }
+    named: Ones,
 }
 
 impl Lifter<Plain> for Floats {

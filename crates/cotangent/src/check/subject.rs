@@ -32,6 +32,12 @@ impl Display for Method {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum End {
+    Inputs,
+    Outputs,
+}
+
 pub(super) struct Run {
     pub values: Vec<f64>,
     pub derivatives: Vec<f64>,
@@ -76,13 +82,16 @@ impl<'f> Subject<'f> {
         }
     }
 
-    /// The path of each input and of each output.
+    /// The path of each float at one end of the function.
     #[inline]
-    pub fn paths(&mut self) -> [Vec<String>; 2] {
+    pub fn paths(&mut self, end: End) -> Vec<String> {
         let mut pass = Pass::new(Way::Plain);
         pass.wants_paths = true;
         (self.function)(&mut pass);
-        [pass.inputs.paths, pass.outputs.paths]
+        match end {
+            End::Inputs => pass.inputs.paths,
+            End::Outputs => pass.outputs.paths,
+        }
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use std::backtrace::Backtrace;
 
 use super::report::Hazard;
 use crate::general::local::local;
-use crate::rules::{Block, Flat};
+use crate::rules::{Block, Flat, apply_whole};
 use crate::scalar::watch::{Event, HazardKind};
 use crate::scalar::{Mode, Num, Operation, Plain, Real, constant};
 use crate::tangent::{Lifter, Memo};
@@ -22,7 +22,7 @@ pub struct Watch {
 }
 
 impl Mode for Watch {
-    type Swept = crate::scalar::Plain;
+    type Swept = Plain;
     const CONSTANT: Self = Watch { is_active: false };
     const WATCHER: Option<fn(Event)> = Some(note);
 
@@ -45,10 +45,7 @@ impl Mode for Watch {
 
     /// A rule replaces its body, so nothing in that is watched, whichever modes the rule gives.
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
-        let derivative = Watch { is_active: inputs.iter().any(|x| x.derivative.is_active) };
-        let (output, numbers) =
-            Plain::apply_block(block, &inputs.iter().map(|x| constant(x.value)).collect::<Vec<_>>());
-        (output, numbers.iter().map(|x| Num { value: x.value, derivative }).collect())
+        apply_whole(block, Watch { is_active: inputs.iter().any(|x| x.derivative.is_active) })
     }
 }
 

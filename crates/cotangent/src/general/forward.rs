@@ -111,13 +111,6 @@ impl Cotangents for Slopes<Plain> {
     }
 }
 
-impl Cotangents for alloc::vec::IntoIter<f64> {
-    #[inline]
-    fn next<F: Real>(&mut self) -> F {
-        F::narrow(Iterator::next(self).expect("there is a slope for each float"))
-    }
-}
-
 /// Takes a function's result apart into its value and its tangent.
 #[inline]
 pub fn value_and_tangent<Y: Differentiable>(output: impl Lower<Dual, Plain = Y>) -> (Y, Y::Tangent) {

@@ -4,7 +4,7 @@ use super::lockstep::seeds_here;
 use super::reverse::Rev;
 use super::tape::{Adjoints, Recording, Slot, Tape};
 use crate::scalar::{Mode, Num, Plain, Real, constant};
-use crate::tangent::{Addresses, Cotangents, Differentiable, Lifter, Memo};
+use crate::tangent::{Cotangents, Differentiable, Lifter, Memo, Stream};
 
 /// The mode of a first derivative in reverse.
 pub type Taped = Rev<Plain>;
@@ -46,37 +46,11 @@ impl<M: Mode> Lifter<Rev<M>> for Inputs<M> {
     }
 }
 
-/// The derivatives of a run of floats, to be read into tangents.
-pub struct Stream<'a> {
-    rest: &'a [Num<f64, Plain>],
-    shared: Addresses,
+/// The result of a sweep, to be read into tangents.
+#[inline]
+pub fn stream(cotangents: &[Num<f64, Plain>]) -> Stream<'_, Num<f64, Plain>, impl Fn(Num<f64, Plain>) -> f64 + use<>> {
+    Stream::new(cotangents, |cotangent| cotangent.value)
 }
-
-impl<'a> Stream<'a> {
-    #[inline]
-    pub fn new(derivatives: &'a [Num<f64, Plain>]) -> Self {
-        Stream { rest: derivatives, shared: Addresses::default() }
-    }
-}
-
-impl Cotangents for Stream<'_> {
-    #[inline]
-    fn next<F: Real>(&mut self) -> F {
-        F::narrow(self.rest.split_off_first().expect(SHAPE_CHANGED).value)
-    }
-
-    #[inline]
-    fn fill<F: Real>(&mut self, tangents: &mut [F]) {
-        let derivatives = self.rest.split_off(..tangents.len()).expect(SHAPE_CHANGED);
-        tangents.iter_mut().zip(derivatives).for_each(|(tangent, derivative)| *tangent = F::narrow(derivative.value));
-    }
-
-    fn is_repeated(&mut self, address: usize) -> bool {
-        self.shared.is_repeated(address)
-    }
-}
-
-pub(super) const SHAPE_CHANGED: &str = "an argument changed its shape while its derivative was taken";
 
 #[inline]
 pub fn tangent_of<T: Differentiable + ?Sized>(primal: &T, cotangents: &mut impl Cotangents) -> T::Tangent {

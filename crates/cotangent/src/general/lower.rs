@@ -2,13 +2,18 @@
 
 use core::marker::PhantomData;
 
-use crate::scalar::Mode;
 use crate::scalar::watch::{self, watched};
-use crate::tangent::{Discard, Lower, Twinned};
+use crate::scalar::{Mode, Plain};
+use crate::tangent::{Constants, Differentiable, Discard, Lower, Twinned};
 
 #[inline]
 pub fn lower<M: Mode, T: Lower<M>>(twin: &T) -> T::Plain {
     twin.lower(&mut Discard::default())
+}
+
+/// A copy that needs no `Clone`, and shares nothing with the original.
+pub fn copied<T: Differentiable<Twin<Plain>: Lower<Plain, Plain = T>>>(value: &T) -> T {
+    lower::<Plain, _>(&value.__twin::<Plain>(&mut Constants::default()))
 }
 
 /// A value of unknown type that loses its derivatives. See Note [Probes].

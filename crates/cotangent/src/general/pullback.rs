@@ -6,18 +6,8 @@ use super::gradient::Taped;
 use super::reverse::Rev;
 use super::shift::{Layer, Marks, shifted};
 use super::tape::{Adjoints, Recording, Slot, Tape};
-use crate::scalar::{Mode, Num, Plain, Real};
-use crate::tangent::{Constants, Differentiable, Discard, Lifter, Lower, Seeds, Twinned, Visitor};
-
-/// The slots of a function's outputs, in order.
-#[derive(Default)]
-struct Outputs(Vec<Slot>);
-
-impl<M: Mode> Visitor<Rev<M>> for Outputs {
-    fn visit<F: Real>(&mut self, number: Num<F, Rev<M>>) {
-        self.0.push(Rev::slot(number));
-    }
-}
+use crate::scalar::{Mode, Plain};
+use crate::tangent::{Constants, Differentiable, Discard, Lifter, Lower, Seeds, Twinned};
 
 /// A finished tape with its outputs, which can be swept any number of times.
 pub struct Pullback<Y, M: Mode = Plain> {
@@ -62,10 +52,10 @@ impl<Y: Differentiable, M: Mode> Pullback<Y, M> {
     }
 
     fn finish(recording: Recording<M>, output: impl Lower<Rev<M>, Plain = Y>) -> Self {
-        let mut outputs = Outputs::default();
+        let mut outputs = Vec::<Slot>::new();
         let value = output.lower(&mut outputs);
         drop(output);
-        Pullback { tape: recording.finish(), outputs: outputs.0, value }
+        Pullback { tape: recording.finish(), outputs, value }
     }
 
     #[track_caller]

@@ -1,5 +1,6 @@
 //! Reverse mode: numbers that record their operations on a tape.
 
+use alloc::vec::Vec;
 use core::any::Any;
 
 use super::formula::{Formula, MOST_LANES, Results, unguarded};
@@ -7,7 +8,7 @@ use super::tape::{Slot, record};
 use crate::checkpoint::{self, Body, Stash, Unstash};
 use crate::rules::{self, Block, Flat};
 use crate::scalar::{Mode, Num, Operation, Real, constant, convert};
-use crate::tangent::unrolled;
+use crate::tangent::{Visitor, unrolled};
 #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
 use crate::{
     interop::dense::{self, Dense},
@@ -55,6 +56,12 @@ impl<M: Mode> Rev<M> {
             },
         );
         if scale == 1.0 { slot } else { record::<M>([slot, Slot::NONE], [constant(scale), constant(0.0)]) }
+    }
+}
+
+impl<M: Mode> Visitor<Rev<M>> for Vec<Slot> {
+    fn visit<F: Real>(&mut self, number: Num<F, Rev<M>>) {
+        self.push(Rev::slot(number));
     }
 }
 

@@ -9,13 +9,13 @@ use alloc::vec::Vec;
 use core::ops::Range;
 use core::slice;
 
-use super::gradient::{Inputs, SHAPE_CHANGED};
+use super::gradient::Inputs;
 use super::reverse::Rev;
 use super::shift::Layer;
 use super::tape::{Adjoints, Recording};
 use super::warm::Warm;
 use crate::scalar::{Fwd, Num, Plain, Real, constant};
-use crate::tangent::{Addresses, Cotangents, Differentiable, Lifter, Memo, Seeds};
+use crate::tangent::{Addresses, Cotangents, Differentiable, Lifter, Memo, SHAPE_CHANGED, Seeds, Stream};
 
 /// The mode of a cotangent in a second-order pass.
 pub type Swept<const LANES: usize> = Fwd<Plain, LANES>;
@@ -133,13 +133,12 @@ impl Curvature<1> {
 
     #[inline]
     pub fn gradient(&self) -> impl Cotangents {
-        Reader { rest: &self.0.cotangents, shared: Addresses::default(), entry: |cotangent: Cotangent| cotangent.value }
+        Stream::new(&self.0.cotangents, |cotangent: Cotangent| cotangent.value)
     }
 
     #[inline]
     pub fn product(&self) -> impl Cotangents {
-        let entry = |cotangent: Cotangent| cotangent.derivative.tangents[0].value;
-        Reader { rest: &self.0.cotangents, shared: Addresses::default(), entry }
+        Stream::new(&self.0.cotangents, |cotangent: Cotangent| cotangent.derivative.tangents[0].value)
     }
 }
 
@@ -177,27 +176,3 @@ impl<const LANES: usize> Lifter<SecondOrder<LANES>> for DirectedInputs<'_, LANES
 }
 
 type Cotangent = Num<f64, Swept<1>>;
-
-/// Reads one `entry` of each cotangent into tangents.
-struct Reader<'a, E> {
-    rest: &'a [Cotangent],
-    shared: Addresses,
-    entry: E,
-}
-
-impl<E: Fn(Cotangent) -> f64> Cotangents for Reader<'_, E> {
-    #[inline]
-    fn next<F: Real>(&mut self) -> F {
-        F::narrow((self.entry)(*self.rest.split_off_first().expect(SHAPE_CHANGED)))
-    }
-
-    #[inline]
-    fn fill<F: Real>(&mut self, tangents: &mut [F]) {
-        let cotangents = self.rest.split_off(..tangents.len()).expect(SHAPE_CHANGED);
-        tangents.iter_mut().zip(cotangents).for_each(|(tangent, &each)| *tangent = F::narrow((self.entry)(each)));
-    }
-
-    fn is_repeated(&mut self, address: usize) -> bool {
-        self.shared.is_repeated(address)
-    }
-}

@@ -5,7 +5,8 @@ use core::array;
 
 use super::Matrix;
 use super::arguments::Columns;
-use super::pass::{Ending, value_differs};
+use super::pass::Ending;
+use super::witness::value_differs;
 use crate::general::Curvature;
 
 /// The columns that one pass gives.

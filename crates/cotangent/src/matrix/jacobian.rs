@@ -2,7 +2,8 @@
 
 use super::Matrix;
 use super::arguments::Columns;
-use super::pass::{Ending, Pass, Target, WIDE, Way, Witness};
+use super::pass::{Ending, Pass, Target, WIDE, Way};
+use super::witness::Witness;
 use crate::general::{Slot, Tape};
 use crate::rules::unless_declined;
 use crate::scalar::{Mode, Num, Plain, constant};

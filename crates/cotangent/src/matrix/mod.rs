@@ -10,8 +10,11 @@ mod jacobian;
 mod pass;
 mod pattern;
 mod print;
+mod returned;
 mod sparse;
 mod trace;
+mod wide;
+mod witness;
 
 #[cfg(feature = "ndarray")]
 pub(crate) use arguments::ReadOnly;
@@ -24,12 +27,14 @@ pub mod steps {
     pub use super::compressed::{sparse_hessian, sparse_jacobian};
     pub use super::hessian::{HESSIAN_LANES, hessian};
     pub use super::jacobian::{jacobian, twin_jacobian};
-    pub use super::pass::{NARROW, Returned, WIDE, Way, wide};
+    pub use super::pass::{NARROW, WIDE, Way};
+    pub use super::returned::Returned;
     pub use super::trace::Trace;
+    pub use super::wide::wide;
 
     /// The traits behind Note [Probes], without their names.
     pub mod probes {
         pub use super::super::arguments::{ReadOnly as _, Repeated as _};
-        pub use super::super::pass::WithoutError as _;
+        pub use super::super::returned::WithoutError as _;
     }
 }

@@ -5,10 +5,10 @@
 //! slopes go. A dense matrix is the case in which each column has a colour of its own.
 
 use alloc::vec::Vec;
-use core::convert::Infallible;
 
 use super::arguments::{Columns, Places};
-use crate::compiled::Exactness;
+use super::wide::has_vector_unit;
+use super::witness::{Witness, value_differs};
 use crate::general::{Recording, Rev, Slot, Tape, refuse_communication};
 use crate::scalar::{Fwd, Mode, Num, Real, constant};
 use crate::tangent::{Lifter, Lower, Memo, Visitor};
@@ -46,56 +46,6 @@ pub trait Target {
 
     /// Sweeps `tape` for the rows that it wants.
     fn take_sweeps(&mut self, tape: &Tape<Self::Mode>, outputs: &[Slot], columns: &Columns);
-}
-
-/// The floats of the first pass's value, which each later pass must repeat.
-#[derive(Clone, Default)]
-pub(super) struct Witness {
-    floats: Vec<f64>,
-    /// `None` during the first pass.
-    rows: Option<usize>,
-    seen: usize,
-    /// Set if this pass is the last, so that a single one keeps nothing.
-    is_last: bool,
-    /// Passes in different tiers need agree only while this holds.
-    exactness: Exactness,
-}
-
-impl<M: Mode> Visitor<M> for Witness {
-    #[inline]
-    fn visit<F: Real>(&mut self, number: Num<F, M>) {
-        let float = number.value.widen();
-        if self.rows.is_some() {
-            let is_same = |&first: &f64| first == float || first.is_nan() && float.is_nan() || !self.exactness.holds();
-            if !self.floats.get(self.seen).is_some_and(is_same) {
-                value_differs();
-            }
-        } else if !self.is_last {
-            self.floats.push(float);
-        }
-        self.seen += 1;
-    }
-}
-
-impl Witness {
-    /// The plain value, and how many floats it has.
-    #[inline]
-    pub fn check<M: Mode, Y>(&mut self, output: &impl Lower<M, Plain = Y>) -> (Y, usize) {
-        self.seen = 0;
-        let value = output.lower(self);
-        if *self.rows.get_or_insert(self.seen) != self.seen {
-            value_differs();
-        }
-        (value, self.seen)
-    }
-}
-
-#[cold]
-pub(super) fn value_differs() -> ! {
-    panic!(
-        "the function gave different values at the same point; a Jacobian or a Hessian may run it several times, so \
-         draw random numbers and change state before the call"
-    )
 }
 
 pub struct Pass<'a, T> {
@@ -163,14 +113,14 @@ impl<T: Target> Pass<'_, T> {
     }
 
     pub fn pulled<Y>(&mut self, recording: Recording<T::Mode>, output: &impl Lower<Rev<T::Mode>, Plain = Y>) -> Y {
-        let ((value, rows), mut slots) = (self.witness.check(output), Slots(Vec::new()));
+        let ((value, rows), mut slots) = (self.witness.check(output), Vec::<Slot>::new());
         self.target.set_rows(rows);
         output.lower(&mut slots);
         let tape = recording.finish();
         if tape.is_collective() {
             refuse_communication();
         }
-        self.target.take_sweeps(&tape, &slots.0, self.columns);
+        self.target.take_sweeps(&tape, &slots, self.columns);
         value
     }
 }
@@ -218,78 +168,5 @@ impl<T: Target, const LANES: usize> Visitor<Fwd<T::Mode, LANES>> for Reading<'_,
     fn visit<F: Real>(&mut self, number: Num<F, Fwd<T::Mode, LANES>>) {
         self.target.take_lanes(self.row, self.first, &number.derivative.tangents);
         self.row += 1;
-    }
-}
-
-struct Slots(Vec<Slot>);
-
-impl<M: Mode> Visitor<Rev<M>> for Slots {
-    fn visit<F: Real>(&mut self, number: Num<F, Rev<M>>) {
-        self.0.push(Rev::slot(number));
-    }
-}
-
-#[inline]
-fn has_vector_unit() -> bool {
-    #[cfg(all(target_arch = "x86_64", feature = "std"))]
-    return std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("fma");
-    #[cfg(not(all(target_arch = "x86_64", feature = "std")))]
-    return true;
-}
-
-/// Runs a wide pass, compiled for the vector unit as far as the twin is inlined. An older processor makes narrow passes
-/// instead: a second copy of this one would give the twin a second caller, and keep it from being inlined.
-#[inline(always)]
-pub fn wide<R>(pass: impl FnOnce() -> R) -> R {
-    #[cfg(all(target_arch = "x86_64", feature = "std"))]
-    {
-        #[target_feature(enable = "avx2,fma")]
-        fn with_avx2<R>(pass: impl FnOnce() -> R) -> R {
-            pass()
-        }
-        assert!(has_vector_unit(), "a wide pass is asked only of a processor that can run it");
-        // SAFETY: the processor has both features that the function is compiled for.
-        unsafe { with_avx2(pass) }
-    }
-    #[cfg(not(all(target_arch = "x86_64", feature = "std")))]
-    pass()
-}
-
-/// What the function returned, which may be a `Result`. See Note [Probes].
-pub struct Returned<T>(pub T);
-
-/// The macro gives a `Result`, as the function does.
-pub struct Fallible;
-pub struct Certain;
-
-impl<T, E> Returned<Result<T, E>> {
-    #[inline(always)]
-    pub fn or_error(self) -> (Fallible, Result<T, E>) {
-        (Fallible, self.0)
-    }
-}
-
-pub trait WithoutError<T> {
-    fn or_error(self) -> (Certain, Result<T, Infallible>);
-}
-
-impl<T> WithoutError<T> for Returned<T> {
-    #[inline(always)]
-    fn or_error(self) -> (Certain, Result<T, Infallible>) {
-        (Certain, Ok(self.0))
-    }
-}
-
-impl Fallible {
-    #[inline(always)]
-    pub fn outcome<T, E>(self, result: Result<T, E>) -> Result<T, E> {
-        result
-    }
-}
-
-impl Certain {
-    #[inline(always)]
-    pub fn outcome<T, E>(self, result: Result<T, E>) -> T {
-        result.unwrap_or_else(|_| unreachable!("`or_error` gives no error"))
     }
 }

@@ -1,18 +1,17 @@
 //! The mode that finds a pattern. A number carries the set of inputs that it was made from, whatever its slopes are.
 
 use alloc::vec::Vec;
-use core::any::Any;
 use core::marker::PhantomData;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use core::{array, mem};
 
 use super::arguments::{Columns, Places};
 use super::graph::{Bend, EMPTY, Graph};
-use super::pass::Witness;
 use super::pattern::Pattern;
+use super::witness::Witness;
 use crate::general::Layer;
 use crate::general::local::local;
-use crate::rules::{Block, Flat};
+use crate::rules::{Block, Flat, apply_whole};
 use crate::scalar::{Mode, Num, Operation, Plain, Real, constant};
 use crate::tangent::{Lifter, Lower, Memo, Visitor};
 
@@ -64,13 +63,6 @@ impl<const CURVED: bool> Mode for Trace<CURVED> {
         self.node == EMPTY
     }
 
-    fn inherit(part: &dyn Any, levels: usize) -> Option<Self> {
-        match levels {
-            0 => part.downcast_ref().copied(),
-            _ => Plain::inherit(part, levels - 1).map(Self::embed),
-        }
-    }
-
     fn add(self, other: Self) -> Self {
         match (self.node, other.node) {
             (_, EMPTY) => self,
@@ -109,14 +101,8 @@ impl<const CURVED: bool> Mode for Trace<CURVED> {
         if CURVED && !derivative.is_constant() {
             derivative = Self::record(&[derivative], |bend| bend(0, 0));
         }
-        apply_whole(block, inputs, derivative)
+        apply_whole(block, derivative)
     }
-}
-
-/// The block's value, each number of which has this `derivative`.
-fn apply_whole<B: Block, M: Mode>(block: B, inputs: &[Num<f64, M>], derivative: M) -> (B::Output, Flat<M>) {
-    let (output, numbers) = Plain::apply_block(block, &inputs.iter().map(|x| constant(x.value)).collect::<Vec<_>>());
-    (output, numbers.iter().map(|x| Num { value: x.value, derivative }).collect())
 }
 
 impl<const CURVED: bool> Layer for Trace<CURVED> {
@@ -157,7 +143,7 @@ impl Mode for Uses {
     }
 
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
-        apply_whole(block, inputs, Uses(inputs.iter().fold(0, |all, x| all | x.derivative.0)))
+        apply_whole(block, Uses(inputs.iter().fold(0, |all, x| all | x.derivative.0)))
     }
 }
 

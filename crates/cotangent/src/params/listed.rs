@@ -3,8 +3,8 @@
 use core::ops::Deref;
 use std::{boxed::Box, sync::Arc, vec::Vec};
 
+use super::any_tangent::{AnyTangent, At};
 use super::derivative::{Derivative, assemble};
-use super::erased::{AnyTangent, At};
 use super::frames;
 use super::scope::LEVEL;
 use super::{Grads, Param, ParamValue, Params};

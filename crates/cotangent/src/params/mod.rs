@@ -18,11 +18,15 @@ pub use scope::{Cut, Scope};
 pub use stray::Stray;
 
 #[cfg(feature = "std")]
+mod any_param;
+#[cfg(feature = "std")]
+mod any_tangent;
+#[cfg(feature = "std")]
+mod arithmetic;
+#[cfg(feature = "std")]
 mod calls;
 #[cfg(feature = "std")]
 mod derivative;
-#[cfg(feature = "std")]
-mod erased;
 #[cfg(feature = "std")]
 mod frames;
 #[cfg(feature = "std")]
@@ -35,10 +39,13 @@ mod listed;
 mod param;
 #[cfg(feature = "std")]
 mod set;
+#[cfg(feature = "std")]
+mod values;
 
 #[cfg(feature = "std")]
 pub use {
-    erased::{AnyParam, AnyTangent, AsParam, ParamValue},
+    any_param::{AnyParam, AsParam, ParamValue},
+    any_tangent::AnyTangent,
     grads::Grads,
     guards::{Reading, Writing},
     listed::{AsParams, Listed},

@@ -11,6 +11,7 @@ use super::derivative::{Derivative, take_pending};
 use super::frames;
 use super::{ParamValue, Reading, Writing};
 use crate::Differentiable;
+use crate::threads::lock;
 
 /// A value whose gradient is asked for by identity, however the program reaches it.
 ///
@@ -54,11 +55,6 @@ impl<T> Clone for Version<T> {
     fn clone(&self) -> Self {
         Version { number: self.number, value: self.value.clone() }
     }
-}
-
-/// A change is made to a copy, so a panic leaves nothing half done behind a lock.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<T> Shared<T> {

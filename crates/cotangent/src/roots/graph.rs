@@ -2,13 +2,12 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
-use core::any::Any;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use core::{array, mem};
 
 use crate::general::local::local;
 use crate::params::{Cut, Scope};
-use crate::rules::{Arena, Block, Flat, Linearised};
+use crate::rules::{Arena, Block, Flat, Linearised, apply_whole};
 use crate::scalar::{Mode, Num, Operation, Plain, Real, constant};
 
 /// The most operations in one run of a residual. They take 8 GiB.
@@ -87,14 +86,6 @@ impl Mode for Node {
     }
 
     #[inline]
-    fn inherit(part: &dyn Any, levels: usize) -> Option<Self> {
-        match levels {
-            0 => part.downcast_ref().copied(),
-            _ => Plain::inherit(part, levels - 1).map(|_| Self::CONSTANT),
-        }
-    }
-
-    #[inline]
     fn add(self, other: Self) -> Self {
         self.plus(other, 1.0)
     }
@@ -119,11 +110,10 @@ impl Mode for Node {
 
     /// A rule is asked for one row of its Jacobian at a time, or else for one column.
     fn apply_block<B: Block>(block: B, inputs: &[Num<f64, Self>]) -> (B::Output, Flat<Self>) {
-        let (plain, arena): (Flat<Plain>, _) = (inputs.iter().map(|x| constant(x.value)).collect(), Arena::default());
         if inputs.iter().all(|input| input.derivative.is_constant()) {
-            let (output, numbers) = Plain::apply_block(block, &plain);
-            return (output, numbers.iter().map(|number| constant(number.value)).collect());
+            return apply_whole(block, Self::CONSTANT);
         }
+        let (plain, arena): (Flat<Plain>, _) = (inputs.iter().map(|x| constant(x.value)).collect(), Arena::default());
         let Linearised { output, numbers, map } =
             if B::PULLS_BACK { block.pull_back(&plain, &arena) } else { block.push_forward(&plain, &arena) };
         // A node of its own keeps an output active where all of its slopes are zero.

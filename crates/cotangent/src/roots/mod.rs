@@ -19,7 +19,7 @@ use alloc::vec::Vec;
 
 #[cfg(feature = "argmin")]
 pub(crate) use inverse::inverse;
-pub use passing::{Success, copied, passed};
+pub use passing::{Success, passed};
 
 use crate::params::Cut;
 use crate::rules::Flat;

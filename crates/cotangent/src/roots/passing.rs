@@ -2,10 +2,6 @@
 
 use alloc::vec::Vec;
 
-use crate::general::lower;
-use crate::scalar::Plain;
-use crate::tangent::{Constants, Differentiable, Lower};
-
 #[diagnostic::on_unimplemented(
     message = "the first parameter of this residual does not take the solver's result",
     note = "a residual takes the result, by value or by reference, and then the solver's arguments"
@@ -58,9 +54,4 @@ impl<T, E> Success<T> for Result<T, E> {
     fn found(self) -> Option<T> {
         self.ok()
     }
-}
-
-/// A copy for the solver to consume, of a type that need not be `Clone`.
-pub fn copied<T: Differentiable<Twin<Plain>: Lower<Plain, Plain = T>>>(argument: &T) -> T {
-    lower::<Plain, _>(&argument.__twin::<Plain>(&mut Constants::default()))
 }

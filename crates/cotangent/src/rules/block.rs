@@ -70,6 +70,12 @@ pub(crate) fn apply_plain<B: Block>(block: B) -> (B::Output, Flat<Plain>) {
     (output, numbers)
 }
 
+/// The block's value, each number of which has this `derivative`.
+pub(crate) fn apply_whole<B: Block, M: Mode>(block: B, derivative: M) -> (B::Output, Flat<M>) {
+    let (output, numbers) = apply_plain(block);
+    (output, numbers.iter().map(|number| Num { value: number.value, derivative }).collect())
+}
+
 pub(crate) fn apply_forward<B: Block, M: Mode, const LANES: usize>(
     block: B,
     inputs: &[Num<f64, Fwd<M, LANES>>],

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use super::flat::{Flat, Refill};
 use crate::scalar::{Mode, Num, Real, constant};
-use crate::tangent::{Cotangents, Differentiable, Lower, Seeds, Visitor, Zeros};
+use crate::tangent::{Differentiable, Lower, Ones, Seeds, Visitor, Zeros};
 
 /// The shape of an argument or an output, as its filled-out zero tangent, and what the user calls it.
 pub struct Form<T> {
@@ -92,14 +92,8 @@ impl<M: Mode> Calling<true, M> {
     where
         T: Differentiable<Tangent = T, Twin<M>: Lower<M, Plain = T>>,
     {
-        struct Ones;
-        impl Cotangents for Ones {
-            fn next<F: Real>(&mut self) -> F {
-                F::ONE
-            }
-        }
         let mut given = Flat::new();
-        let ones = given.take(&twin).__tangent(&mut Ones);
+        let ones = given.take(&twin).__tangent(&mut Ones::default());
         let mut given = Refill::new(&given);
         let number = |mark: f64| if mark == 0.0 { constant(0.0) } else { given.number() };
         numbers.extend(self.filled_out(form, &ones).into_iter().map(number));

@@ -7,7 +7,7 @@ mod flat;
 mod kept;
 
 pub use block::{Block, Linearised};
-pub(crate) use block::{apply_forward, apply_plain, apply_reverse};
+pub(crate) use block::{apply_forward, apply_plain, apply_reverse, apply_whole};
 pub use calling::{Calling, Form, Unmentioned, Unwatched};
 #[cfg(feature = "rayon")]
 pub(crate) use declining::replace_may_decline;

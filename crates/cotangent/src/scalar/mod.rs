@@ -1,5 +1,6 @@
 //! The number that stands for a float in generated code, and the one table of derivatives.
 
+mod dual;
 pub mod fast;
 mod methods;
 mod mode;
@@ -9,7 +10,8 @@ mod real;
 pub(crate) mod special;
 pub mod watch;
 
-pub use mode::{Fwd, Mode, Operation, Plain};
+pub use dual::Fwd;
+pub use mode::{Mode, Operation, Plain};
 pub use real::Real;
 use watch::watched;
 

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::panic::Location;
 
 use super::{Mode, Num, Operation, Plain, Real, constant};
-use crate::tangent::{Lower, Visitor};
+use crate::tangent::Lower;
 
 /// Why a derivative may not be the slope that you expect. See [`Hazard`](crate::Hazard).
 ///
@@ -137,12 +137,6 @@ pub fn matched<F: Real, M: Mode>(x: &Num<F, M>, bounds: &[F]) -> bool {
         }
     );
     false
-}
-
-impl<M: Mode> Visitor<M> for Vec<Num<f64, M>> {
-    fn visit<F: Real>(&mut self, number: Num<F, M>) {
-        self.push(super::convert(number));
-    }
 }
 
 /// The numbers of a twin, widened.

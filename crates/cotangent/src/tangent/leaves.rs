@@ -1,7 +1,9 @@
 //! The sources and sinks that a walk over a value's floats is given.
 
+use alloc::vec::{self, Vec};
+
 use super::{Addresses, Memo, Queue};
-use crate::scalar::{Mode, Num, Real, constant};
+use crate::scalar::{Mode, Num, Real, constant, convert};
 
 /// Turns each float into a number.
 pub trait Lifter<M: Mode> {
@@ -57,6 +59,12 @@ impl<M: Mode> Visitor<M> for Discard {
     }
 }
 
+impl<M: Mode> Visitor<M> for Vec<Num<f64, M>> {
+    fn visit<F: Real>(&mut self, number: Num<F, M>) {
+        self.push(convert(number));
+    }
+}
+
 /// One derivative for each float, in order.
 pub trait Cotangents {
     fn next<F: Real>(&mut self) -> F;
@@ -79,6 +87,62 @@ impl Cotangents for Zeros {
         F::ZERO
     }
 }
+
+/// A one at the first place of each float.
+#[derive(Default)]
+pub(crate) struct Ones(Addresses);
+
+impl Cotangents for Ones {
+    fn next<F: Real>(&mut self) -> F {
+        F::ONE
+    }
+
+    #[inline]
+    fn is_repeated(&mut self, address: usize) -> bool {
+        self.0.is_repeated(address)
+    }
+}
+
+/// A shared value has floats here at each of its places.
+impl Cotangents for vec::IntoIter<f64> {
+    #[inline]
+    fn next<F: Real>(&mut self) -> F {
+        F::narrow(Iterator::next(self).expect("there is a slope for each float"))
+    }
+}
+
+/// Reads one `entry` of each of a run of derivatives. A shared value has some at its first place only.
+pub struct Stream<'a, T, E> {
+    rest: &'a [T],
+    shared: Addresses,
+    entry: E,
+}
+
+impl<'a, T, E: Fn(T) -> f64> Stream<'a, T, E> {
+    #[inline]
+    pub(crate) fn new(derivatives: &'a [T], entry: E) -> Self {
+        Stream { rest: derivatives, shared: Addresses::default(), entry }
+    }
+}
+
+impl<T: Copy, E: Fn(T) -> f64> Cotangents for Stream<'_, T, E> {
+    #[inline]
+    fn next<F: Real>(&mut self) -> F {
+        F::narrow((self.entry)(*self.rest.split_off_first().expect(SHAPE_CHANGED)))
+    }
+
+    #[inline]
+    fn fill<F: Real>(&mut self, tangents: &mut [F]) {
+        let derivatives = self.rest.split_off(..tangents.len()).expect(SHAPE_CHANGED);
+        tangents.iter_mut().zip(derivatives).for_each(|(tangent, &each)| *tangent = F::narrow((self.entry)(each)));
+    }
+
+    fn is_repeated(&mut self, address: usize) -> bool {
+        self.shared.is_repeated(address)
+    }
+}
+
+pub(crate) const SHAPE_CHANGED: &str = "an argument changed its shape while its derivative was taken";
 
 /// A tangent laid out flat, in the order of its primal's floats.
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! Values that have derivatives, and the types of those derivatives.
 
 mod collections;
+mod imports;
 mod leaves;
 pub(crate) mod mover;
 mod operators;
@@ -18,17 +19,16 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 
 pub(crate) use collections::flatten_each;
-pub use leaves::{Constants, Cotangents, Discard, Lifter, Seeds, Visitor, Zeros};
+pub use imports::{AlreadyImported, Imported, NotImported, Provided, is_imported};
+pub use leaves::{Constants, Cotangents, Discard, Lifter, Seeds, Stream, Visitor, Zeros};
+pub(crate) use leaves::{Ones, SHAPE_CHANGED};
 pub(crate) use mover::overwrite;
 pub use mover::{Constructed, DebugReason, Mover, Refusal, Replace, refused_by};
 pub(crate) use shape::fitting;
 pub use shape::{Fits, ShapeError, error_within};
 pub(crate) use small::{Addresses, Rare, array_of, unrolled, unrolled_array};
 pub use small::{Memo, Queue};
-pub use twins::{
-    AlreadyImported, Factor, Imported, NotImported, Numbers, Provided, TwinTangent, TwinValue, TwinVector, Wide,
-    is_imported,
-};
+pub use twins::{Factor, Numbers, TwinTangent, TwinValue, TwinVector, Wide};
 pub use vector::TangentVector;
 pub(crate) use walk::{Excess, Met, covers, visit, walk};
 pub use walk::{OnScalar, ScalarPath, Walk};

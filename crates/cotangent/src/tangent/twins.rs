@@ -5,15 +5,15 @@
 //! from both. That cannot run a constructor or write through a shared cell, so moving either is a compile error.
 //!
 //! A twin must have these methods exactly where the plain code has them, or they would clash with a user's own, or win
-//! over them. So code that mentions one gets [`twin_algebra!`], whose traits apply only if the public ones are imported.
+//! over them. So code that mentions one gets `twin_algebra!`, whose traits apply only if the public ones are imported.
 
 use alloc::vec::{self, Vec};
 use core::fmt::Display;
 
 use super::walk::{Excess, Met};
 use super::{
-    Differentiable, Fits, Lifter, Lower, Memo, NoTangent, OnScalar, ScalarPath, ShapeError, Tangent, TangentVector,
-    Twinned, Visitor, Walk, fitting,
+    Differentiable, Fits, Lifter, Lower, Memo, OnScalar, ScalarPath, ShapeError, Tangent, TangentVector, Twinned,
+    Visitor, Walk, fitting,
 };
 use crate::scalar::{Mode, Num, Real, constant, convert, times};
 
@@ -231,113 +231,6 @@ impl<F: Real, M: Mode> Factor<Num<f64, M>> for Num<F, M> {
     fn widened(self) -> Num<f64, M> {
         convert(self)
     }
-}
-
-/// Whether a public trait is in scope, as method lookup on [`NoTangent`] tells. See Note [Probes].
-pub struct Imported<const IS: bool>;
-
-pub const fn is_imported<const IS: bool>(_: fn() -> Imported<IS>) -> bool {
-    IS
-}
-
-macro_rules! denials {
-    ($($(#[$doc:meta])* $Trait:ident for $Receiver:ty;)*) => {$(
-        $(#[$doc])*
-        pub trait $Trait: Sized {
-            fn __imports_value(self) -> Imported<false> {
-                Imported
-            }
-
-            fn __imports_vector(self) -> Imported<false> {
-                Imported
-            }
-        }
-
-        impl $Trait for $Receiver {}
-    )*};
-}
-denials! {
-    /// It loses to the public traits.
-    NotImported for &mut NoTangent;
-    /// It wins over them, in code whose twins have the methods already, so that a nested call adds no second set.
-    AlreadyImported for NoTangent;
-}
-
-/// Holds of every type if `CONDITION` does.
-pub trait Provided<const CONDITION: bool> {}
-
-impl<T> Provided<true> for T {}
-
-/// Brings the methods of twins into scope. See Note [Algebra on twins].
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __twin_algebra {
-    () => {
-        $crate::__twin_algebra! { __Value __VALUE_IS_IMPORTED TwinValue __imports_value
-            fn to_flat(self: &Self) -> $crate::__private::Numbers<__M>;
-            fn for_each_scalar(
-                self: &Self,
-                visit: impl ::core::ops::FnMut(&dyn ::core::fmt::Display, $crate::__private::Wide<__M>)
-            ) -> ();
-            fn copy_from_flat(self: &mut Self, flat: &[$crate::__private::Wide<__M>]) -> $crate::__private::Fits;
-            fn try_move_by(
-                self: &mut Self,
-                step: &impl $crate::__private::Lower<__M, Plain = $crate::Tangent<Self::Plain>>
-            ) -> $crate::__private::Fits;
-            fn move_by(
-                self: &mut Self,
-                step: &impl $crate::__private::Lower<__M, Plain = $crate::Tangent<Self::Plain>>
-            ) -> ();
-        }
-        $crate::__twin_algebra! { __Vector __VECTOR_IS_IMPORTED TwinVector __imports_vector
-            fn map_scalars(
-                self: &Self,
-                function: impl ::core::ops::FnMut($crate::__private::Wide<__M>) -> $crate::__private::Wide<__M>
-            ) -> Self;
-            fn zip_scalars(
-                self: &Self,
-                other: &Self,
-                function: impl ::core::ops::FnMut(
-                    $crate::__private::Wide<__M>,
-                    $crate::__private::Wide<__M>,
-                ) -> $crate::__private::Wide<__M>
-            ) -> ::core::result::Result<Self, $crate::ShapeError>;
-            fn inner_product(self: &Self, other: &Self) -> $crate::__private::Wide<__M>;
-            fn accumulate(self: &mut Self, other: &Self) -> ();
-            fn plus(self: &Self, other: &Self) -> Self;
-            fn minus(self: &Self, other: &Self) -> Self;
-            fn negated(self: &Self) -> Self;
-            fn conj(self: &Self) -> Self;
-            fn scaled(self: &Self, factor: impl $crate::__private::Factor<$crate::__private::Wide<__M>>) -> Self;
-            fn is_zero(self: &Self) -> bool;
-            fn equals(self: &Self, other: &Self) -> bool;
-            fn canonical(
-                self: &Self,
-                primal: &(impl $crate::__private::Lower<__M, Plain: $crate::Differentiable<Tangent = Self::Plain>> + ?Sized)
-            ) -> Self;
-        }
-    };
-    (
-        $Local:ident $CONDITION:ident $Methods:ident $probe:ident
-        $(fn $name:ident($($parameter:ident: $Parameter:ty),*) -> $Output:ty;)*
-    ) => {
-        const $CONDITION: bool = {
-            use $crate::__private::NotImported as _;
-            $crate::__private::is_imported(|| $crate::NoTangent.$probe())
-        };
-        trait $Local<__M: $crate::__private::Mode>: $crate::__private::$Methods<__M> {
-            $(#[inline]
-            #[track_caller]
-            fn $name($($parameter: $Parameter),*) -> $Output {
-                <Self as $crate::__private::$Methods<__M>>::$name($($parameter),*)
-            })*
-        }
-        impl<__M: $crate::__private::Mode, __T> $Local<__M> for __T
-        where
-            __T: $crate::__private::$Methods<__M> + $crate::__private::Provided<$CONDITION>,
-        {
-        }
-    };
 }
 
 pub type Wide<M> = Num<f64, M>;

@@ -2,19 +2,15 @@
 
 use alloc::vec::Vec;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 
+use super::lock;
 use crate::compiled::{Exactness, replace_sweeps_allowed};
 use crate::general::strands::Forks;
 use crate::params::{Calls, Loan};
 use crate::rules::replace_may_decline;
 use crate::scalar::Mode;
-
-/// These locks only hand values from thread to thread, and a panic leaves nothing half done behind them.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// The results of `work` in the order of `jobs`, each of which may name the thread that must run it. Each job records on
 /// its own strand of the tapes of mode `M`. If that mode cannot fork, all run here.

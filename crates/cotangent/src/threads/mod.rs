@@ -8,7 +8,13 @@ mod crew;
 mod iterator;
 
 #[cfg(feature = "rayon")]
-pub(crate) use crew::{in_parallel, lock};
+pub(crate) use crew::in_parallel;
+
+/// For a lock behind which a panic leaves nothing half done.
+#[cfg(feature = "std")]
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
 
 /// What a method such as `par_iter` gives in a twin, or the range or serial iterator that it is called on. See Note [Probes].
 pub struct Source<T>(pub T);
