@@ -148,6 +148,15 @@ fn evaluation(ruled: &Ruled, residual: &ExprPath, rewriter: &mut Rewriter) -> To
 
 /// A block that passes it the first `count` arguments, and appends what it gives to `__numbers`.
 fn evaluation_with(ruled: &Ruled, residual: &ExprPath, count: usize, rewriter: &mut Rewriter) -> TokenStream {
+    // Its slope would be 0, and at a value that leaves the root alone, as a fit's first often does, no test could tell.
+    if let Some(Parameter { name, ty, .. }) = ruled.parameters[count..].iter().find(|each| each.role == Role::Input) {
+        let advice = format!(
+            "the residual omits `{name}`, so there is no derivative by it; add it to the residual, or mark it \
+             `#[no_derivative]` if it does not move the root"
+        );
+        let error = syn::Error::new_spanned(ty, advice).into_compile_error();
+        return quote!({ #error });
+    }
     let private = private();
     let found = match ruled.result.as_ref().is_some_and(is_fallible) {
         true => quote!(#private::roots::Success::found),

@@ -44,4 +44,9 @@ fn with_rule(a: f64) -> f64 {
     a.sqrt()
 }
 
+#[differentiable(root_of = square)]
+fn omitted_argument(a: f64, shift: f64, #[no_derivative] _guess: f64, _steps: usize) -> f64 {
+    (a + shift).sqrt()
+}
+
 fn main() {}

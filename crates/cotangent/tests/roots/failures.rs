@@ -17,7 +17,7 @@ fn shifted_power(x: f64, a: f64, centre: f64, power: i32, scale: f64) -> f64 {
 }
 
 #[differentiable(root_of = shifted_power)]
-fn claim(_a: f64, _centre: f64, _power: i32, _scale: f64, claimed: f64) -> f64 {
+fn claim(_a: f64, _centre: f64, _power: i32, _scale: f64, #[no_derivative] claimed: f64) -> f64 {
     claimed
 }
 
@@ -98,7 +98,7 @@ fn a_larger_error_hides_no_smaller_one() {
         [x[0] - 1.0, (x[1] - centre).powi(2) - a]
     }
     #[differentiable(root_of = residual)]
-    fn guess(_a: f64, _centre: f64, claimed: f64) -> [f64; 2] {
+    fn guess(_a: f64, _centre: f64, #[no_derivative] claimed: f64) -> [f64; 2] {
         [1.0 + 1e-6, claimed]
     }
     let second = |a: f64, centre: f64, claimed: f64| gradient!(|a: f64| guess(a, centre, claimed)[1], a);
@@ -114,7 +114,7 @@ fn the_edge_of_a_domain_is_no_kink() {
         (x - 1.0).sqrt() - a
     }
     #[differentiable(root_of = residual)]
-    fn guess(_a: f64, claimed: f64) -> f64 {
+    fn guess(_a: f64, #[no_derivative] claimed: f64) -> f64 {
         claimed
     }
     assert_refused("did not converge", || gradient!(|a: f64| guess(a, 1.0 + 1e-7), 1e-6));
@@ -128,7 +128,7 @@ fn a_narrow_float_has_a_wider_tolerance() {
         x * x - a
     }
     #[differentiable(root_of = residual)]
-    fn guess(_a: f32, claimed: f32) -> f32 {
+    fn guess(_a: f32, #[no_derivative] claimed: f32) -> f32 {
         claimed
     }
     assert!((gradient!(|a: f32| guess(a, 2.001), 4.0) - 0.25).abs() < 1e-3);
@@ -139,12 +139,10 @@ fn a_narrow_float_has_a_wider_tolerance() {
 #[test]
 fn what_only_the_solver_reads_must_not_move_the_root() {
     #[differentiable(root_of = crate::cube_residual)]
-    fn shifted(a: f64, shift: f64) -> f64 {
+    fn shifted(a: f64, #[no_derivative] shift: f64) -> f64 {
         (a + shift).cbrt()
     }
     assert_refused("did not converge", || gradient!(shifted, 8.0, 1.0));
-    // Here the result is a root by chance, which only differences can tell.
-    assert!(cotangent::check_derivatives!(shifted, 8.0, 0.0).is_err());
 }
 
 #[test]

@@ -132,7 +132,7 @@ mod spring {
         }
 
         #[differentiable(root_of = Self::imbalance)]
-        fn stretch(&self, load: f64, limit: f64) -> f64 {
+        fn stretch(&self, load: f64, #[no_derivative] limit: f64) -> f64 {
             crate::bisect(0.0, limit, |stretch| self.imbalance(stretch, load))
         }
 
