@@ -1,7 +1,8 @@
 //! Keeps a pullback until the reverse sweep, together with the arguments that it borrows.
 //!
-//! Running the rule again in the reverse sweep would need no `unsafe`, but it would repeat the rule's work and its side
-//! effects, and a rule that draws random numbers would then give the derivative of another function.
+//! Safe Rust cannot own both. It could run the rule again in the reverse sweep, but that would repeat the rule's work and
+//! its side effects, and a rule that draws random numbers would then give the derivative of another function. Nor can it
+//! send the pair with its tape: it could leave them in a thread-local table, but without `std` there is none.
 
 use alloc::borrow::ToOwned;
 use alloc::boxed::Box;

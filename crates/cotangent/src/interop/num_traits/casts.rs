@@ -33,6 +33,8 @@ pub(crate) fn truncated<F: Real, M: Mode>(x: Num<F, M>) -> F {
 }
 
 /// `source`, if it is a `Num<F, M>`. `NumCast` takes sources that are not `'static`, which rules out `Any`.
+///
+/// The safe way is for `to_f64` to leave a boxed copy with the thread. That makes a loop of casts two to four times as slow.
 #[inline(always)]
 fn as_number<F: Real, M: Mode, T>(source: &T) -> Option<Num<F, M>> {
     // SAFETY: the types are equal but for lifetimes, and no float or mode has one. `Num` is `Copy`.
