@@ -85,6 +85,7 @@ pub(super) fn logged<R>(run: impl FnOnce() -> R) -> (R, Log) {
     (result, with_log(|log| core::mem::replace(log, outer)).unwrap_or_default())
 }
 
+#[inline]
 fn note(event: Event) {
     with_log(|log| match (log, event) {
         (Some(log), Event::Hazard(kind, operation, place)) => log.count(kind, operation, place),
@@ -94,6 +95,7 @@ fn note(event: Event) {
 }
 
 impl Log {
+    #[inline]
     fn count(&mut self, kind: HazardKind, operation: &'static str, place: &Location<'_>) {
         // A derivative inside the function works out its partials on watched numbers, and compares them too.
         if is_library(place.file()) && place.file().ends_with("partials.rs") {
@@ -115,6 +117,7 @@ impl Log {
 }
 
 /// Whether `file` is std's, `nalgebra`'s or this crate's.
+#[inline]
 fn is_library(file: &str) -> bool {
     let (file, ours) = (file.replace('\\', "/"), file!().replace('\\', "/"));
     let sources = [ours.trim_end_matches("check/watch.rs"), "library/core/", "library/alloc/", "library/std/"];
@@ -122,6 +125,7 @@ fn is_library(file: &str) -> bool {
 }
 
 /// `#[track_caller]` stops at std, which compares references, slices and tuples. Debug information sees past it.
+#[inline]
 fn users_line() -> Option<(String, u32)> {
     let frames = alloc::format!("{:#}", Backtrace::force_capture());
     let places = frames.lines().filter_map(|frame| {

@@ -24,6 +24,7 @@ local! {
 }
 
 /// Tells the twin that is called next to run its body.
+#[inline]
 pub fn begin_run() {
     with_is_run(|is_run| *is_run = true);
 }

@@ -99,6 +99,7 @@ impl Explanation {
 }
 
 impl fmt::Display for Explanation {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.outcome {
             Ok([ir, adjoint]) => {

@@ -106,6 +106,7 @@ impl Cotangents for Slopes<Plain> {
         F::narrow(self.0.next().expect("there is a slope for each float").value)
     }
 
+    #[inline]
     fn is_repeated(&mut self, address: usize) -> bool {
         self.1.is_repeated(address)
     }

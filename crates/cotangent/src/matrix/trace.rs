@@ -184,6 +184,7 @@ pub struct Tracing {
 }
 
 impl Drop for Tracing {
+    #[inline]
     fn drop(&mut self) {
         with_current(|current| mem::swap(current, &mut self.interrupted));
     }
@@ -197,6 +198,7 @@ pub struct Labelling<'a> {
 }
 
 impl Labelling<'_> {
+    #[inline]
     pub fn record(self) -> Tracing {
         self.tracing
     }

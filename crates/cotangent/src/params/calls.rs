@@ -17,11 +17,13 @@ pub(crate) struct Calls {
 }
 
 impl Calls {
+    #[inline]
     pub(super) fn stray() -> Self {
         Calls { level: 1, borrowed: 1, is_stray: true, ..Calls::default() }
     }
 
     /// Exchanges these with the thread's.
+    #[inline]
     pub(crate) fn swap(&mut self) {
         (self.level, self.cut) = (LEVEL.replace(self.level), CUT.replace(self.cut));
         (self.borrowed, self.is_stray) = (BORROWED.replace(self.borrowed), IS_STRAY.replace(self.is_stray));
@@ -62,6 +64,7 @@ impl Loan {
 pub(super) struct Snapshot(Calls);
 
 impl Snapshot {
+    #[inline]
     pub(super) fn take() -> Self {
         let (level, cut, is_stray) = (LEVEL.get(), CUT.get(), IS_STRAY.get());
         let mut frames = FRAMES.with_borrow(Vec::clone);
@@ -83,6 +86,7 @@ impl Snapshot {
     ) -> R {
         struct Interrupted(Calls);
         impl Drop for Interrupted {
+            #[inline]
             fn drop(&mut self) {
                 self.0.swap();
             }

@@ -13,6 +13,7 @@ std::thread_local! {
 }
 
 /// A thread that is running its destructors has nothing pending.
+#[inline]
 pub(super) fn take_pending() -> Option<Derivative> {
     PENDING.try_with(Cell::take).ok().flatten()
 }

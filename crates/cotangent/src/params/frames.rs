@@ -39,11 +39,13 @@ pub(super) struct Entry {
 
 impl Entry {
     /// It stands for another entry, which watches the value.
+    #[inline]
     pub(super) fn borrowed(version: u64, parts: Arc<dyn Parts>) -> Rc<Self> {
         Rc::new(Entry { version, parts: Some(parts), twin: None, _watched: None })
     }
 }
 
+#[inline]
 fn insert(level: usize, identity: &Identity, entry: Entry) {
     let _replaced = FRAMES.with_borrow_mut(|frames| {
         frames.resize_with(frames.len().max(level), Frame::new);
@@ -78,11 +80,13 @@ fn find(identity: &Identity, skipped: usize, wanted: impl Fn(&Entry) -> bool) ->
     })
 }
 
+#[inline]
 fn find_active(identity: &Identity, skipped: usize) -> Option<(Rc<Entry>, usize)> {
     find(identity, skipped, |entry| entry.parts.is_some())
 }
 
 /// Whether this thread works for a call that it cannot see, whose derivative the user has not cut.
+#[inline]
 fn is_stray() -> bool {
     IS_STRAY.get() && CUT.get() == 0
 }

@@ -27,6 +27,7 @@ impl Stray {
 
 #[cfg(feature = "std")]
 impl Drop for Stray {
+    #[inline]
     fn drop(&mut self) {
         self.interrupted.iter_mut().for_each(Calls::swap);
     }

@@ -27,6 +27,7 @@ impl Mover {
 }
 
 impl Drop for Mover {
+    #[inline]
     fn drop(&mut self) {
         self.undo.drain(..).rev().for_each(|undo| undo());
     }

@@ -66,6 +66,7 @@ impl ShapeError {
 }
 
 impl Display for ShapeError {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
             Complaint { path, predicate } if path.is_empty() => write!(formatter, "the value {predicate}"),

@@ -124,6 +124,7 @@ impl Memo {
         self.0.get()?.get(&address)?.downcast_ref()
     }
 
+    #[inline]
     pub(crate) fn contains(&self, address: usize) -> bool {
         self.0.get().is_some_and(|known| known.contains_key(&address))
     }
@@ -144,6 +145,7 @@ pub(crate) struct Addresses(Rare<BTreeSet<usize>>);
 
 impl Addresses {
     /// Notes an address, and tells whether it was met before.
+    #[inline]
     pub(crate) fn is_repeated(&mut self, address: usize) -> bool {
         !self.0.needed().insert(address)
     }

@@ -21,6 +21,7 @@ pub enum ScalarPath<'a> {
 }
 
 impl Display for ScalarPath<'_> {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             ScalarPath::Root => Ok(()),

@@ -70,6 +70,7 @@ pub(super) fn sweep<E: Entry<Arguments, M>, Arguments, F: Real, M: Mode>(
 }
 
 /// Whether this thread has had a gradient with no tape since it last asked, for tests that must not pass on the tape.
+#[inline]
 pub fn take_direct_run() -> bool {
     with_warm_exchange(|exchange| exchange.runs.drain(..).count() > 0)
 }

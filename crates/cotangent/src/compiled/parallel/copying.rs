@@ -73,6 +73,7 @@ impl Links {
         all(&self.0[0], originals.f64, copies.f64) && all(&self.0[1], originals.f32, copies.f32)
     }
 
+    #[inline]
     pub fn save(&self, tape: &mut Stack<u64>) {
         for links in &self.0 {
             links.iter().for_each(|link| tape.save([link.original, link.copy, link.count].map(|word| word as u64)));
@@ -80,6 +81,7 @@ impl Links {
         }
     }
 
+    #[inline]
     pub fn restore(&mut self, tape: &mut Stack<u64>) {
         for links in self.0.iter_mut().rev() {
             let [count] = tape.restore();
@@ -183,6 +185,7 @@ pub(super) fn banks(cells: Cells) -> impl Iterator<Item = usize> {
 }
 
 /// Makes a share that of one piece, and gives the values that it keeps.
+#[inline]
 fn narrow(words: &[Cell<u64>], piece: &Range<usize>) -> Range<usize> {
     let [length, step, width, first, count] = words.first_chunk().expect("a share has these words");
     let [whole, step, width] = [length, step, width].map(|word| word.get() as usize);

@@ -20,6 +20,7 @@ pub(super) struct Cut {
 }
 
 impl Cut {
+    #[inline]
     pub fn new(count: usize, threads: usize, shared_cells: usize) -> Self {
         let affordable = count.max(FREE_CELLS) / shared_cells.max(1);
         let per_thread = (affordable.min(count / SHORT_PIECE) / threads).clamp(1, MOST_PIECES_PER_THREAD);
@@ -31,10 +32,12 @@ impl Cut {
     }
 
     /// An empty loop has one, for the sum of nothing.
+    #[inline]
     pub fn pieces(self) -> usize {
         self.count.div_ceil(self.length).max(1)
     }
 
+    #[inline]
     pub fn piece(self, index: usize) -> Range<usize> {
         let first = index * self.length;
         first..first + self.length.min(self.count - first)

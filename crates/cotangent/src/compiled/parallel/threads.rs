@@ -17,6 +17,7 @@ mod pool {
     use super::Work;
     use crate::scalar::Plain;
 
+    #[inline]
     pub fn current() -> Thread {
         std::thread::current().id()
     }
@@ -36,10 +37,12 @@ mod pool {
 
     pub type Thread = core::convert::Infallible;
 
+    #[inline]
     pub fn count() -> usize {
         unreachable!("{NEVER}")
     }
 
+    #[inline]
     pub fn current() -> Thread {
         unreachable!("{NEVER}")
     }

@@ -15,10 +15,12 @@ const LARGE: f64 = 10.0;
 /// The positive zero of digamma, as a sum.
 const ROOT: [f64; 2] = [1.461_632_144_968_362_2, 9.549_995_429_965_697e-17];
 
+#[inline]
 pub(crate) fn ln_gamma(order: usize, x: f64) -> f64 {
     if order == 0 { libm::lgamma(x) } else { digamma(order - 1, x) }
 }
 
+#[inline]
 pub(crate) fn digamma(order: usize, x: f64) -> f64 {
     let sign = if order.is_multiple_of(2) { -1.0 } else { 1.0 };
     match order {
@@ -31,11 +33,13 @@ pub(crate) fn digamma(order: usize, x: f64) -> f64 {
 }
 
 /// `order! / x^(order + 1)`, of which either part may overflow alone.
+#[inline]
 fn pole(order: usize, x: f64) -> f64 {
     (1..=order).fold(x.recip(), |product, k| product * (k as f64 / x))
 }
 
 /// The sum of [`pole`] at `x`, `x + 1` and so on for ever, by the Euler-Maclaurin formula.
+#[inline]
 fn sum_of_poles(order: usize, x: f64) -> f64 {
     let n = order as f64;
     let steps = (LARGE + 2.0 * n + 1.0 - x) as usize;
@@ -59,6 +63,7 @@ fn stirling(u: f64, v: f64) -> (f64, f64) {
 }
 
 /// Digamma less its value at the root. Each term then has the distance from the root as a factor, and none cancels.
+#[inline]
 fn from_root(x: f64) -> f64 {
     let (distance, a, b) = ((x - ROOT[0]) - ROOT[1], x + LARGE, ROOT[0] + LARGE);
     let (u, v) = (1.0 / (a * a), 1.0 / (b * b));
@@ -67,6 +72,7 @@ fn from_root(x: f64) -> f64 {
 }
 
 /// A derivative of `π cot(πx)`. At a pole it is NaN, unless both sides agree.
+#[inline]
 fn cotangent(order: usize, x: f64) -> f64 {
     let offset = x - Real::round(x);
     let value = match offset.abs() {

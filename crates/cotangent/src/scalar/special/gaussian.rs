@@ -10,14 +10,17 @@ const FRAC_1_SQRT_TAU: f64 = 0.398_942_280_401_432_7;
 /// Beyond this, the bell and all its derivatives have underflowed.
 const REACH: f64 = 60.0;
 
+#[inline]
 pub(crate) fn erf(order: usize, x: f64) -> f64 {
     if order == 0 { libm::erf(x) } else { FRAC_2_SQRT_PI * bell(order - 1, 2.0, x) }
 }
 
+#[inline]
 pub(crate) fn erfc(order: usize, x: f64) -> f64 {
     if order == 0 { libm::erfc(x) } else { -erf(order, x) }
 }
 
+#[inline]
 pub(crate) fn normal_cdf(order: usize, x: f64) -> f64 {
     if order > 0 {
         return FRAC_1_SQRT_TAU * bell(order - 1, 1.0, x);
@@ -32,6 +35,7 @@ pub(crate) fn normal_cdf(order: usize, x: f64) -> f64 {
     rough - rough * ((0.5 * wanted - got) + (0.5 * wanted_rest - got_rest))
 }
 
+#[inline]
 pub(crate) fn ln_normal_cdf(order: usize, x: f64) -> f64 {
     // The direct form is quicker. It serves until it nearly underflows, or until it starts to cancel.
     let start_of_tail = match order {
@@ -56,6 +60,7 @@ pub(crate) fn ln_normal_cdf(order: usize, x: f64) -> f64 {
 /// The distribution function is the density times Mills's ratio. The logarithm of the first is a parabola. The second
 /// is `1 / (z + r₁)` in Laplace's continued fraction `rₖ = k / (z + rₖ₊₁)`, where `z = -x`, and its derivative of order
 /// `k` is `r₁ ⋯ rₖ` times itself.
+#[inline]
 fn in_lower_tail(order: usize, x: f64) -> f64 {
     // The error of the last term that is used falls as `exp(-2z (√depth - √order))`.
     let root_of_depth = Real::sqrt(order as f64) + 20.0 / -x;

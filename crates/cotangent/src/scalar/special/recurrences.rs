@@ -19,6 +19,7 @@ fn binomial_sum(n: usize, count: usize, term: impl Fn(usize) -> f64) -> f64 {
 }
 
 /// A derivative of a function `v` for which `v' + v²` is constant, from its value and its slope.
+#[inline]
 pub(super) fn riccati(order: usize, value: f64, slope: f64) -> f64 {
     with_scratch(order + 2, |v| {
         (v[0], v[1]) = (value, slope);
@@ -30,6 +31,7 @@ pub(super) fn riccati(order: usize, value: f64, slope: f64) -> f64 {
 }
 
 /// The last derivative of `ln f`, from the first, second and further derivatives of `f`, each over `f`.
+#[inline]
 pub(super) fn of_logarithm(ratios: &[f64]) -> f64 {
     with_scratch(ratios.len(), |logarithmic| {
         for n in 0..ratios.len() {
