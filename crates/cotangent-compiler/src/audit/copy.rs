@@ -6,6 +6,7 @@ use syn::{Attribute, Expr, Item, Pat, parse_quote};
 
 use super::spelling::spell;
 use super::{question, slot};
+use crate::syntax::mentions;
 use crate::syntax::names::LENDING_METHODS;
 use crate::syntax::visit::{self, Visit};
 use crate::syntax::visit_mut::{self, VisitMut};
@@ -30,7 +31,14 @@ pub(super) fn literals(types: &Types, id: FunctionId, body: &Body) -> Option<Tok
     let (signature, original) = (types.signature(id).ok()?, function.body.as_deref()?);
     let mut chooser = Chooser { body, is_borrowed: false, visited: 0, chosen: Vec::new() };
     chooser.visit_block(original);
-    if chooser.chosen.is_empty() || !signature.context.parameters.is_empty() {
+    // Outside its impl, `Self::Output` means nothing.
+    let associated: Vec<&String> =
+        signature.context.implemented.iter().flat_map(|bound| &unit[bound.of].associated).collect();
+    let has_projection = || mentions(original, &|word| associated.iter().any(|name| word == name));
+    if chooser.chosen.is_empty()
+        || !signature.context.parameters.is_empty()
+        || !associated.is_empty() && has_projection()
+    {
         return None;
     }
     let (mut positions, codes): (Vec<usize>, Vec<String>) = chooser.chosen.into_iter().unzip();
@@ -156,9 +164,8 @@ impl VisitMut for Copier {
     }
 
     fn visit_path_mut(&mut self, path: &mut syn::Path) {
-        let first = path.segments.first().map(|segment| segment.ident.to_string()).unwrap_or_default();
-        let is_projection = first == "Self" && path.segments.get(1).is_some_and(|second| second.ident == "Output");
-        self.is_possible &= !is_projection && !first.starts_with('$');
+        self.is_possible &= path.segments.first().is_none_or(|first| first.ident != "$crate");
+        Lifetimes(self.is_in_item).visit_path_mut(path);
         visit_mut::visit_path_mut(self, path);
     }
 

@@ -9,9 +9,9 @@ use super::spelling::{raw, spell};
 use super::{question, slot};
 use crate::ir::Type;
 use crate::syntax::private;
-use crate::types::tree::{Body, MethodClaim, TypeId};
+use crate::types::tree::{Body, MethodClaim, Passing, TypeId};
 use crate::types::{Head, Ty, Types};
-use crate::unit::{Assumption, ScopeId};
+use crate::unit::{Assumption, FunctionId, Owner, ScopeId};
 
 /// By their text, which drops repeats.
 #[derive(Default)]
@@ -51,11 +51,15 @@ impl Probes {
         for (ty, passing) in &claim.searched {
             let Some(owner) = spelled(ty) else { continue };
             let value = match (passing, body.types[ty.0].head()) {
-                (0, Head::Slice) => continue,
+                (Passing::Value, Head::Slice) => continue,
                 (_, Head::Slice) => quote!((*cotangent_audit::any::<&mut #owner>())),
                 _ => quote!(cotangent_audit::any::<#owner>()),
             };
-            let receiver = &[quote!(self), quote!(&self), quote!(&mut self)][*passing];
+            let receiver = match passing {
+                Passing::Value => quote!(self),
+                Passing::Shared => quote!(&self),
+                Passing::Mutable => quote!(&mut self),
+            };
             let head = quote!(fn #name(#receiver #(, _: #arguments)*) -> cotangent_audit::No);
             let items = quote! {
                 trait CotangentDecoy { #head; }
@@ -67,6 +71,21 @@ impl Probes {
                 subject: quote!(cotangent_audit::Pair(#call, cotangent_audit::No)),
                 answer: "Yes",
             });
+        }
+    }
+
+    /// An impl outside the unit may give the type a method of the same name, which its path would then mean.
+    fn trait_method(&mut self, types: &Types, id: FunctionId, owner: &Ty) {
+        let is_inherent = |other: FunctionId| matches!(types.unit[other].owner, Owner::Impl(_));
+        // The path does not compile if the method is generic, or if two traits have it.
+        if let Owner::Trait(of) = types.unit[id].owner
+            && types.unit[of].scope == ScopeId::ROOT
+            && types.signature(id).is_ok_and(|signature| signature.context.parameters.len() == 1)
+            && types.unit.members_named(&types.unit[id].name()).iter().all(|&other| other == id || is_inherent(other))
+            && let Some(owner) = spell(types, owner)
+        {
+            let (of, name) = (raw(&types.unit[of].name), raw(&types.unit[id].name()));
+            self.same(quote!(<#owner>::#name), quote!(<#owner as #of>::#name));
         }
     }
 
@@ -133,6 +152,7 @@ pub(super) fn of_body(types: &Types, body: &Body) -> TokenStream {
     let (mut probes, claims) = (Probes::default(), &body.claims);
     claims.types.iter().for_each(|name| probes.type_name(name));
     claims.methods.iter().for_each(|claim| probes.method(types, body, claim));
+    claims.trait_methods.iter().for_each(|(id, owner)| probes.trait_method(types, *id, &body.types[owner.0]));
     claims.rayon.iter().for_each(|claim| probes.rayon_trait(types, claim));
     for assumption in &claims.values {
         if let Some([written, meant]) = paths(assumption) {

@@ -48,7 +48,7 @@ pub enum Bank {
     Word,
 }
 
-/// What a pointer counts from. Lowering gives every pointer [`Root::HEAP`], and `analysis::roots` refines that.
+/// What a pointer counts from. Lowering gives every pointer [`Root::HEAP`], and `simplify::roots` refines that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Root {
     pub space: Space,

@@ -42,7 +42,6 @@ use crate::unit::{FunctionId, Owner, ScopeId, Sure, Unit, decline};
 pub struct Lowered {
     /// The compiled items, and the functions that they call. Names are identifiers, but need not be unique.
     pub module: Module,
-
     /// Each function and inherent method at the top of the unit, in the order of the source.
     pub items: Vec<LoweredItem>,
     /// The constants that the items' audits name. They must stand beside the unit's items as the user wrote them.

@@ -118,6 +118,9 @@ impl VisitMut for Patterns<'_> {
                     let binds = self.binding != Binding::Part;
                     return rewriter.locals.extend(binds.then(|| (text(&name.ident), self.binding)));
                 }
+                Named::Struct if self.binding != Binding::Part && rewriter.scope.declaration(&name.ident).is_none() => {
+                    return rewriter.locals.push((text(&name.ident), self.binding));
+                }
                 Named::Struct => rewriter.shaped(&name.ident.clone().into(), quote!({ .. })),
                 _ => return,
             },

@@ -1,6 +1,7 @@
 //! Works out what each closure captures, and whether calling it can change anything.
 //!
-//! Rust captures parts of variables, and this whole ones. That shows no difference: the other parts are never used.
+//! Rust captures parts of variables, and this whole ones. The other parts are never used, so that shows a difference
+//! only in what [`repointing`](super::repointing) declines.
 
 use std::collections::BTreeMap;
 
@@ -80,16 +81,6 @@ impl Uses<'_> {
                 self.expr(callee, if self.is_writable(callee) { Use::Write } else { Use::Read });
                 self.values(arguments);
             }
-            Kind::Closure(index) => self.expr(&self.body.closures[*index].value, Use::Move),
-            Kind::Negate(value) | Kind::Not(value) | Kind::Cast(value) | Kind::Repeat(value) | Kind::Loop(value) => {
-                self.expr(value, Use::Move);
-            }
-            Kind::Labelled(_, value) | Kind::Exit(_, value) => self.expr(value, Use::Move),
-            Kind::Binary(_, left, right) | Kind::Compare(_, left, right) => self.values([&**left, right]),
-            Kind::Construct { fields, base, .. } => {
-                self.values(fields.iter().map(|(_, field)| field).chain(base.as_deref()))
-            }
-            Kind::Block(values) | Kind::Panic(_, values) => self.values(values),
             Kind::Let(pattern, value, otherwise) => {
                 value.iter().for_each(|value| self.matched(value, pattern, false));
                 self.values(otherwise.as_deref());
@@ -109,8 +100,7 @@ impl Uses<'_> {
                     self.expr(&arm.value, Use::Move);
                 }
             }
-            Kind::Local(_) | Kind::Integer(_) | Kind::Float(_) | Kind::Bool(_) | Kind::External(_) => {}
-            Kind::Count(_) | Kind::Constant(_) | Kind::Function => {}
+            _ => self.values(expr.children(self.body)),
         }
     }
 

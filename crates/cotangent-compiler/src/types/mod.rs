@@ -6,6 +6,7 @@
 mod captures;
 mod check;
 mod declarations;
+mod repointing;
 mod solve;
 mod table;
 pub(crate) mod tree;

@@ -1,12 +1,13 @@
 //! A body after checking: few kinds of node, and nothing implicit.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::iter::once;
 
 use proc_macro2::Span;
 
 use super::Ty;
 use crate::ir::{Binary, Comparison};
-use crate::unit::{Assumption, ScopeId};
+use crate::unit::{Assumption, FunctionId, ScopeId};
 
 #[derive(Debug)]
 pub(crate) struct Body {
@@ -188,6 +189,8 @@ pub(crate) struct Claims {
     /// Functions and variants.
     pub values: BTreeSet<Assumption>,
     pub methods: Vec<MethodClaim>,
+    /// The methods of users' traits that are called, each with a type that has no inherent one of its name.
+    pub trait_methods: Vec<(FunctionId, TypeId)>,
     /// The traits of rayon whose methods are called, each with the scope of the call.
     pub rayon: BTreeSet<(String, ScopeId)>,
     /// Whether `vec!` is used with a count, and whether without.
@@ -200,15 +203,61 @@ pub(crate) struct Claims {
 #[derive(Debug)]
 pub(crate) struct MethodClaim {
     pub name: String,
-    /// Each type that rustc searches first, with the last way of passing it that it tries: 0 by value, 1 shared,
-    /// 2 mutable.
-    pub searched: Vec<(TypeId, usize)>,
+    /// Each type that rustc searches first, with the last way of passing it that it tries.
+    pub searched: Vec<(TypeId, Passing)>,
     pub arguments: Vec<TypeId>,
+}
+
+/// How a receiver is passed, in the order that rustc tries.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Passing {
+    Value,
+    Shared,
+    Mutable,
+}
+
+impl Passing {
+    pub fn previous(self) -> Option<Self> {
+        match self {
+            Self::Value => None,
+            Self::Shared => Some(Self::Value),
+            Self::Mutable => Some(Self::Shared),
+        }
+    }
 }
 
 impl Expr {
     pub fn is_place(&self) -> bool {
         matches!(self.kind, Kind::Local(_) | Kind::Field(..) | Kind::Deref(_) | Kind::Elements(_) | Kind::Index(..))
+    }
+
+    /// The expressions that it is made of, short of those in patterns.
+    pub fn children<'a>(&'a self, body: &'a Body) -> Vec<&'a Self> {
+        let values = |conditions: &'a [Condition]| conditions.iter().map(|condition| &condition.value);
+        match &self.kind {
+            Kind::Local(_) | Kind::Integer(_) | Kind::Float(_) | Kind::Bool(_) | Kind::External(_) => Vec::new(),
+            Kind::Count(_) | Kind::Constant(_) | Kind::Function => Vec::new(),
+            Kind::Closure(index) => vec![&body.closures[*index].value],
+            Kind::Field(only, _) | Kind::Deref(only) | Kind::Elements(only) | Kind::Borrow { place: only, .. } => {
+                vec![only]
+            }
+            Kind::Negate(only) | Kind::Not(only) | Kind::Cast(only) | Kind::Repeat(only) => vec![only],
+            Kind::Loop(only) | Kind::Labelled(_, only) | Kind::Exit(_, only) => vec![only],
+            Kind::Index(left, right) | Kind::Binary(_, left, right) | Kind::Compare(_, left, right) => {
+                vec![left, right]
+            }
+            Kind::Assign(place, value) | Kind::Update(_, place, value) => vec![place, value],
+            Kind::Construct { fields, base, .. } => {
+                fields.iter().map(|(_, field)| field).chain(base.as_deref()).collect()
+            }
+            Kind::Call(callee, arguments) => once(&**callee).chain(arguments).collect(),
+            Kind::Block(parts) | Kind::Panic(_, parts) => parts.iter().collect(),
+            Kind::Let(_, value, otherwise) => value.iter().chain(otherwise).map(Box::as_ref).collect(),
+            Kind::If(conditions, then, otherwise) => values(conditions).chain([&**then, otherwise]).collect(),
+            Kind::Match(value, arms) => {
+                once(&**value).chain(arms.iter().flat_map(|arm| values(&arm.guard).chain([&arm.value]))).collect()
+            }
+        }
     }
 }
 

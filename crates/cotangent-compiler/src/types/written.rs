@@ -5,7 +5,7 @@ use syn::{Expr, GenericArgument, PathArguments, Type, TypeParamBound};
 
 use super::table::{Kind, Table};
 use super::{Bound, Context, Head, Ty, Types};
-use crate::unit::{Meaning, Namespace, Resolution, ScopeId, Sure, decline, identifier, unsupported};
+use crate::unit::{Meaning, Namespace, Resolution, ScopeId, Sure, decline, identifier, last_name, unsupported};
 
 /// The most elements that an array may have, and the most cells that a value of any type may take.
 pub(crate) const CELL_LIMIT: usize = 1 << 24;
@@ -245,9 +245,7 @@ impl<'a> Reader<'a> {
         let mut bounds = Vec::new();
         for bound in written {
             match bound {
-                TypeParamBound::Trait(bound)
-                    if !IDLE_TRAITS.contains(&crate::unit::macros::name(&bound.path).as_str()) =>
-                {
+                TypeParamBound::Trait(bound) if !IDLE_TRAITS.contains(&last_name(&bound.path).as_str()) => {
                     bounds.extend(self.types.elaborate(self.bound(ty, &bound.path)?)?);
                 }
                 TypeParamBound::Trait(_) | TypeParamBound::Lifetime(_) | TypeParamBound::PreciseCapture(_) => {}

@@ -4,7 +4,7 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, Meta, Token};
 
-use super::Decline;
+use super::{Decline, last_name};
 use crate::syntax::visit::Visit;
 
 /// The attribute that gives the key of a function's rule. See Note [Rules in sweeps].
@@ -32,10 +32,6 @@ const INERT: &[&str] = &[
     "track_caller",
     "warn",
 ];
-
-fn last_name(path: &syn::Path) -> String {
-    path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
-}
 
 /// The names in an attribute's list, if it has nothing else.
 fn listed(attribute: &Attribute) -> Option<Vec<String>> {

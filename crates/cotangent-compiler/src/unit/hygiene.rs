@@ -13,6 +13,7 @@ use syn::parse::Parser;
 use syn::{Block, Expr, Stmt};
 
 use super::matching::{Unsure, apply, parenthesised};
+use crate::syntax::names::is_capitalised;
 use crate::syntax::visit::{self, Visit};
 use crate::syntax::visit_mut::{self, VisitMut};
 
@@ -88,7 +89,7 @@ impl Definitions {
 }
 
 fn may_be_variable(word: &Ident) -> bool {
-    !word.to_string().starts_with(char::is_uppercase) && syn::parse2::<Ident>(word.to_token_stream()).is_ok()
+    !is_capitalised(word) && syn::parse2::<Ident>(word.to_token_stream()).is_ok()
 }
 
 /// How often each name is bound in a tree.
@@ -119,16 +120,17 @@ impl VisitMut for Unmarker<'_> {
     }
 
     fn visit_pat_ident_mut(&mut self, binding: &mut syn::PatIdent) {
-        // A capital is taken for an item's, and gets no mark.
-        let is_surely_variable = binding.by_ref.is_some() || binding.mutability.is_some() || binding.subpat.is_some();
-        if is_surely_variable && binding.ident.to_string().starts_with(char::is_uppercase) {
-            self.doubt = Some(binding.ident.clone());
-        }
         binding.subpat.iter_mut().for_each(|(_, inner)| self.visit_pat_mut(inner));
     }
 
     fn visit_expr_path_mut(&mut self, path: &mut syn::ExprPath) {
-        if let Some(word) = path.path.get_ident().filter(|_| path.qself.is_none())
+        let word = path.path.get_ident().filter(|_| path.qself.is_none());
+        // A word with a capital has no mark, so it must not be a variable's.
+        let is_bound = |word: &&Ident| *word != "None" && self.bound.0.contains_key(&super::identifier(word));
+        if let Some(word) = word.filter(|word| is_capitalised(word)).filter(is_bound) {
+            self.doubt = Some(word.clone());
+        }
+        if let Some(word) = word
             && let Some((name, number)) = word.to_string().split_once(MARK)
         {
             if self.bound.0.contains_key(&word.to_string()) {

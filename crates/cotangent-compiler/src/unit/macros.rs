@@ -10,7 +10,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, Macro, Stmt};
 
 use super::hygiene::{Bindings, Definitions, Unmarker, unmarked};
-use super::{Decline, Sure, decline};
+use super::{Decline, Sure, decline, last_name};
 use crate::syntax::mentions;
 use crate::syntax::visit::Visit;
 use crate::syntax::visit_mut::{self, VisitMut};
@@ -66,15 +66,11 @@ pub(crate) fn expanded(call: &syn::ExprCall) -> Option<(&Macro, Vec<&Expr>)> {
 /// The invocation that `call` was expanded from.
 pub(crate) fn restored(call: &syn::ExprCall) -> Option<Expr> {
     let (Macro { path, .. }, arguments) = expanded(call)?;
-    Some(Expr::Verbatim(match name(path).as_str() {
+    Some(Expr::Verbatim(match last_name(path).as_str() {
         "vec" => quote!(#path ! #(#arguments)*),
         "matches" => quote!((#(#arguments)*)),
         _ => quote!(#path!(#(#arguments),*)),
     }))
-}
-
-pub(crate) fn name(path: &syn::Path) -> String {
-    path.segments.last().map(|segment| unmarked(&segment.ident.to_string()).to_owned()).unwrap_or_default()
 }
 
 #[derive(Default)]
@@ -90,7 +86,7 @@ struct Expander {
 }
 
 fn as_call(attrs: Vec<syn::Attribute>, mac: &Macro) -> Sure<syn::ExprCall> {
-    let (name, tokens, path) = (name(&mac.path), &mac.tokens, &mac.path.segments);
+    let (name, tokens, path) = (last_name(&mac.path), &mac.tokens, &mac.path.segments);
     let is_std = path.len() == 1
         || path.len() == 2 && ["std", "core", "alloc"].iter().any(|&root| unmarked(&path[0].ident.to_string()) == root);
     if !is_std || !KNOWN.contains(&name.as_str()) {
@@ -123,7 +119,7 @@ impl Expander {
 
     /// What a call of one of the unit's macros expands to, or `None` for any other.
     fn users(&mut self, call: &syn::ExprMacro) -> Option<Sure<Expr>> {
-        let (written, name) = (call.mac.path.get_ident()?, name(&call.mac.path));
+        let (written, name) = (call.mac.path.get_ident()?, last_name(&call.mac.path));
         let definition = self.definitions.find(written).filter(|_| !KNOWN.contains(&name.as_str()))?;
         self.work += 1 + size(call.mac.tokens.clone());
         let is_followed = self.work <= EXPANSION_LIMIT && call.attrs.is_empty() && self.doubt.is_none();

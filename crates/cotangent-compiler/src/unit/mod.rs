@@ -20,7 +20,7 @@ use syn::spanned::Spanned;
 
 pub(crate) use attributes::{RULE_KEY, is_no_derivative};
 pub(crate) use hygiene::unmarked;
-pub(crate) use names::{Assumption, Meaning, Namespace, Resolution, identifier, primitive};
+pub(crate) use names::{Assumption, Meaning, Namespace, Resolution, identifier, last_name, primitive};
 
 /// Why the compiled tier leaves a function to the general one.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use syn::ext::IdentExt;
 
-use super::{AdtId, AliasId, FunctionId, ScopeId, TraitId, Unit, library};
+use super::{AdtId, AliasId, FunctionId, ScopeId, TraitId, Unit, library, unmarked};
 use crate::ir::{Int, Type};
 use crate::syntax::runtime_name;
 
@@ -51,6 +51,10 @@ pub(crate) struct Assumption {
 
 pub(crate) fn identifier(name: &syn::Ident) -> String {
     name.unraw().to_string()
+}
+
+pub(crate) fn last_name(path: &syn::Path) -> String {
+    path.segments.last().map(|segment| unmarked(&segment.ident.to_string()).to_owned()).unwrap_or_default()
 }
 
 /// A leading `::` is an empty segment.
@@ -125,6 +129,13 @@ impl Unit {
         })
     }
 
+    /// Whether a trait's methods can surely be called here.
+    pub(crate) fn has_in_scope(&self, scope: ScopeId, id: TraitId) -> bool {
+        let name = &self[id].name;
+        self[id].scope == ScopeId::LIBRARY && !library::needs_import(name)
+            || self.resolve(scope, std::slice::from_ref(name), Namespace::Type).meaning == Meaning::Trait(id)
+    }
+
     pub(crate) fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self[scope].parent)
     }
@@ -153,7 +164,7 @@ impl Unit {
         })
     }
 
-    fn variant(&self, adt: AdtId, name: &str) -> Option<usize> {
+    pub(crate) fn variant(&self, adt: AdtId, name: &str) -> Option<usize> {
         self[adt].variants.iter().position(|variant| variant.name == name).filter(|_| self[adt].is_enum)
     }
 

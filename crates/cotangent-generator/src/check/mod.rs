@@ -83,7 +83,7 @@ fn check_at(subject: &Subject, at: &Input, direction: &Tangent, tally: &mut Tall
     };
 
     let gradient = flatten(&tape);
-    let size = 1.0 + gradient.iter().map(|slope| slope.abs()).sum::<f64>();
+    let size = 1.0 + norm(&gradient);
     let differences = differences(subject, at, direction, plain);
     let is_tame = plain.abs() < EXTREME && size < EXTREME;
     if !is_tame && !matches!(differences, Some((slope, error)) if slope.abs() < 1.0 && error < 1e-6 && size.is_nan()) {
@@ -92,8 +92,7 @@ fn check_at(subject: &Subject, at: &Input, direction: &Tangent, tally: &mut Tall
     }
     let tolerance = size * if subject.has_f32 { 2e-4 } else { 1e-11 };
     for (name, other) in [("the compiled tier", compiled), ("the joined tiers", joined)] {
-        let slopes = flatten(&other);
-        if slopes.len() != gradient.len() || !slopes.iter().zip(&gradient).all(|(a, b)| (a - b).abs() <= tolerance) {
+        if !agree(&flatten(&other), &gradient, tolerance) {
             return Err(format!("{name} and the tape differ: in z, state, s, y and x,\n{other:?}\n{tape:?}"));
         }
     }
@@ -110,6 +109,14 @@ fn check_at(subject: &Subject, at: &Input, direction: &Tangent, tally: &mut Tall
     }
     let is_smooth = differences.is_some();
     second_order.map_or(Ok(()), |runs| runs.check(subject, at, direction, (&gradient, tolerance), is_smooth, tally))
+}
+
+fn norm(entries: &[f64]) -> f64 {
+    entries.iter().map(|entry| entry.abs()).sum()
+}
+
+fn agree(a: &[f64], b: &[f64], tolerance: f64) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() <= tolerance)
 }
 
 /// The error is the message of a panic.

@@ -1,7 +1,7 @@
 //! Holds `hvp!` in both tiers to the tape alone, and that to differences of gradients.
 
 use super::input::flatten;
-use super::{EXTREME, Input, STEP, Subject, Tally, Tangent, caught, like_plain};
+use super::{EXTREME, Input, STEP, Subject, Tally, Tangent, agree, caught, like_plain, norm};
 
 const WAYS: [&str; 3] = ["`hvp!` on the tape", "`hvp!` in the compiled tier", "`hvp!` in the joined tiers"];
 
@@ -70,14 +70,6 @@ impl Runs {
         }
         Ok(())
     }
-}
-
-fn norm(entries: &[f64]) -> f64 {
-    entries.iter().map(|entry| entry.abs()).sum()
-}
-
-fn agree(a: &[f64], b: &[f64], tolerance: f64) -> bool {
-    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() <= tolerance)
 }
 
 /// The gradient's slope along a direction by central differences, and its error.

@@ -77,12 +77,8 @@ impl Program {
         let traced = indent(&traced.replace('`', ""));
         let mut module = format!("#![allow(warnings, clippy::all, unconditional_panic)]\n{}", self.source());
         module += &format!("mod traced {{\n{traced}}}\n");
-        let has_f32 = traced.matches("f32").count() > 1
-            || traced
-                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-                .filter(|&word| word == "z")
-                .count()
-                > 1;
+        // The signature of `entry` has each once.
+        let has_f32 = traced.matches("f32").count() > 1 || words(&traced).filter(|&word| word == "z").count() > 1;
         if has_f32 {
             module += &format!("mod wide {{\n{}}}\n", traced.replace("f32", "f64"));
         }
@@ -112,6 +108,10 @@ const ATTRIBUTE: &str = "#[cotangent::differentiable]\n";
 /// How many more braces a line opens than it closes.
 pub fn opened(line: &str) -> isize {
     line.matches('{').count() as isize - line.matches('}').count() as isize
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|each: char| !each.is_alphanumeric() && each != '_')
 }
 
 fn indent(text: &str) -> String {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Program;
-use super::render::opened;
+use super::render::{opened, words};
 
 impl Program {
     /// The lines of each statement or function whose names nothing else uses, outer ones first.
@@ -37,8 +37,4 @@ impl Program {
         let names: Vec<&str> = words(declaration).filter(|word| word.contains('_') || *word == "total").collect();
         self.lines[lines.end..].iter().any(|line| words(line).any(|word| names.contains(&word)))
     }
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|each: char| !each.is_alphanumeric() && each != '_')
 }

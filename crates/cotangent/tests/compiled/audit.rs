@@ -161,6 +161,67 @@ mod an_impl_outside_the_unit {
     }
 }
 
+mod a_method_outside_the_unit {
+    use super::*;
+
+    #[differentiable]
+    mod unit {
+        #[derive(cotangent::Differentiable)]
+        pub struct Square(pub f64);
+
+        trait Shape {
+            type Size;
+            fn area(&self) -> Self::Size;
+            fn girth(&self) -> Self::Size;
+        }
+
+        impl Shape for Square {
+            type Size = f64;
+            fn area(&self) -> f64 {
+                0.0
+            }
+            fn girth(&self) -> f64 {
+                let sides: Self::Size = 4.0;
+                sides * self.0 + Shape::area(self)
+            }
+        }
+
+        pub fn area(side: f64) -> f64 {
+            Square(side).area()
+        }
+
+        #[differentiable(compiled)]
+        pub fn girth(side: f64) -> f64 {
+            Square(side).girth()
+        }
+    }
+
+    #[differentiable]
+    impl unit::Square {
+        fn area(&self) -> f64 {
+            self.0 * self.0
+        }
+    }
+
+    #[test]
+    fn comes_before_that_of_a_trait() {
+        assert_misread!(unit::area);
+        assert_eq!((gradient!(unit::area, 3.0), gradient!(unit::girth, 3.0)), (6.0, 4.0));
+    }
+}
+
+#[test]
+#[expect(non_snake_case)]
+fn variables_that_look_like_constants_and_types() {
+    #[differentiable(compiled)]
+    fn friction(Re: f64) -> f64 {
+        let (C, Re2) = (64.0, Re * Re);
+        C * Re2
+    }
+    assert_eq!(gradient!(friction, 0.5), 64.0);
+    assert_eq!(cotangent::derivative!(friction, 0.5), 64.0);
+}
+
 #[test]
 fn two_variables_of_one_name_from_two_macros() {
     macro_rules! define {
@@ -186,7 +247,7 @@ mod awkward_to_copy {
 
     impl<'a> View<'a> {
         fn first_in_range(&self) -> &'a f64 {
-            let all: &'a [f64] = self.0;
+            let all: &'a [f64] = View::<'a>(self.0).0;
             let lowest: i8 = -128;
             let position = if all[0] > f64::from(lowest) { None } else { Some(&1) };
             let position = position.unwrap_or(&0);

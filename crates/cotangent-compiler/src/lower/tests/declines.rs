@@ -57,6 +57,20 @@ fn each_doubt_is_named() {
         ("", "x.iter().filter(|v| **v > 0.0).rev().sum()", "unknown length"),
         ("", "let mut all = x.iter(); all.any(|v| *v > 0.0); all.sum()", "may be used again"),
         ("", "*x.iter().rev().next().unwrap()", "one by one"),
+        ("", "match x.first() { Some(&V) => V, None => 0.0 }", "whether `V` is a variable"),
+        ("macro_rules! m { ($e:expr) => {{ let T = 2.0; T * $e }} }", "let T = x[0]; m!(T)", "which `T`"),
+        (
+            "struct S(f64); impl S { fn neg(&mut self) { self.0 = -self.0 } }
+            impl std::ops::Neg for S { type Output = S; fn neg(self) -> S { S(-self.0) } }",
+            "let mut s = S(x[0]); s.neg(); s.0",
+            "the trait `Neg` is in scope",
+        ),
+        ("", "let mut s = (0.0, x); let mut f = || { s.0 += 1.0; s.1[0] }; s.1 = &x[1..]; f()", "may be replaced"),
+        (
+            "struct S<'a>(&'a [f64]); impl S<'_> { fn skip(&mut self) { self.0 = &self.0[1..] } }",
+            "let s = &mut S(x); let mut t = 0.0; for v in (0..2).map(|i| s.0[i]) { s.skip(); t += v; } t",
+            "may be replaced",
+        ),
         ("", "{ use elsewhere::*; x[0] }", "not certain what `x` means"),
         ("struct S(Vec<S>);", "S(Vec::new()).0.len() as f64", "contains itself"),
         ("", "stop_gradient(x.to_vec())[0]", "can still be written to"),

@@ -5,8 +5,8 @@ use syn::Stmt;
 use syn::spanned::Spanned;
 
 use super::{Checker, same_hygiene};
+use crate::types::Ty;
 use crate::types::tree::{Arm, Closure, ClosureKind, Condition, Expr, Kind, Label, LocalId, Pattern};
-use crate::types::{Head, Ty};
 use crate::unit::{Sure, decline, unsupported};
 
 /// What a `break`, a `continue` or a `return` can leave.
@@ -303,7 +303,7 @@ impl Checker<'_> {
         let returned = Ty::new(ty.head(), [&[self.fresh()], &ty.arguments()[1..]].concat());
         self.inference.unify(&returned, &result, span)?;
         let error = self.construct(&returned, failure, error.into_iter().collect(), span);
-        let leave = self.node(Kind::Exit(label, Box::new(error)), &Ty::new(Head::Never, []), span);
+        let leave = self.node(Kind::Exit(label, Box::new(error)), &Ty::never(), span);
         let arms = [(failed, Some(leave)), (succeeded, payload)].into_iter();
         let arms = arms
             .filter_map(|(alternatives, value)| Some(Arm { alternatives, guard: Vec::new(), value: value? }))

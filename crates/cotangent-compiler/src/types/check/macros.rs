@@ -8,7 +8,7 @@ use super::expr::unwrapped;
 use crate::ir::Comparison;
 use crate::types::Ty;
 use crate::types::tree::{Expr, Kind, Pattern, Piece};
-use crate::unit::{Sure, decline, identifier, macros, unsupported};
+use crate::unit::{Sure, decline, identifier, last_name, macros, unsupported};
 
 fn text(written: &syn::Expr) -> Sure<syn::LitStr> {
     match unwrapped(written) {
@@ -31,7 +31,7 @@ fn source_text(expr: &syn::Expr) -> String {
 impl Checker<'_> {
     pub(super) fn macro_call(&mut self, call: &syn::ExprCall, expected: Option<&Ty>) -> Sure<Expr> {
         let Some((mac, arguments)) = macros::expanded(call) else { return unsupported(call, "this macro") };
-        let (name, span) = (macros::name(&mac.path), mac.path.span());
+        let (name, span) = (last_name(&mac.path), mac.path.span());
         let is_std = if mac.path.segments.len() == 1 { self.unit.is_std_macro(self.scope, &name) } else { Some(true) };
         if is_std == Some(false) {
             return decline(span, format!("the macro `{name}!` is not std's"));

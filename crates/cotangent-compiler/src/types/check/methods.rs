@@ -5,12 +5,20 @@ use quote::ToTokens;
 
 use super::{Checker, Unknown};
 use crate::ir::Type;
-use crate::types::tree::{Expr, Kind, MethodClaim};
+use crate::types::tree::{Expr, Kind, MethodClaim, Passing};
 use crate::types::{Bound, Head, Ty};
-use crate::unit::{FunctionId, Owner, ScopeId, Sure, decline, identifier};
+use crate::unit::{FunctionId, Owner, ScopeId, Sure, TraitId, decline, identifier};
 
 /// A function, and its impl's or trait's arguments.
 type Found = (FunctionId, Vec<Ty>);
+
+struct Method {
+    found: Found,
+    /// The types that have no such method, each of which is dereferenced to the next, and the last to `receiver_type`.
+    passed_over: Vec<Ty>,
+    receiver_type: Ty,
+    passing: Passing,
+}
 
 /// What a candidate must fit.
 #[derive(Clone, Copy)]
@@ -40,90 +48,73 @@ fn is_by_value(order: &syn::Expr) -> bool {
 
 impl Checker<'_> {
     pub(super) fn method_call(&mut self, call: &syn::ExprMethodCall, expected: Option<&Ty>) -> Sure<Expr> {
-        let (receiver, span) = (self.expr(&call.receiver, None)?, call.method.span());
-        let (mut checked, callee, searched) = self.method(receiver, &call.method, call.turbofish.as_ref())?;
-        let mut written: Vec<&syn::Expr> = call.args.iter().collect();
-        if call.method == "expect"
-            && let Head::Function(id) = self.type_of(&callee).head()
-            && !self.unit.is_written(id)
+        let (receiver, name, span) = (self.expr(&call.receiver, None)?, identifier(&call.method), call.method.span());
+        let Method { found, passed_over, receiver_type, passing } = self.method(&receiver, &name, span)?;
+        let (id, is_owned) = (found.0, !self.type_of(&receiver).is_reference());
+        if self.unit[id].has_attribute("borrows") && receiver.is_place() && is_owned && self.is_written {
+            return decline(span, format!("`{name}` on an iterator that may be used again is not supported"));
+        }
+        let explicit =
+            self.read(|reader| call.turbofish.as_ref().map_or(Ok(Vec::new()), |list| reader.bracketed(list)))?;
+        let callee = self.accept(found, &explicit, span)?;
+        let mut dereferences = passed_over.iter();
+        let place = self.dereference_until(receiver, |_, _| dereferences.next().is_none())?;
+        let receiver = if passing == Passing::Value { place } else { self.borrow(place, passing == Passing::Mutable) };
+
+        let (mut checked, mut written) = (vec![receiver], Vec::from_iter(&call.args));
+        let is_of_std = !self.unit.is_written(id);
+        if is_of_std
+            && name == "expect"
             && let Some(message) = written.pop()
         {
             checked.push(self.failure(message, span)?);
         }
-        let is_of_std = matches!(self.type_of(&callee).head(), Head::Function(id) if !self.unit.is_written(id));
-        if is_of_std && call.method.to_string().starts_with("sort_unstable") {
-            let slice = self.inference.table.without_references(&self.type_of(&checked[0]));
-            let element = self.revealed(slice.inner())?;
+        if is_of_std && name.starts_with("sort_unstable") {
+            let element = self.revealed(self.inference.table.without_references(&receiver_type).inner())?;
             if !self.inference.is_scalar(&element) || !written.iter().all(|order| is_by_value(order)) {
                 return decline(span, "an unstable sort may order ties as it likes, unless they are equal numbers");
             }
         }
         let value = self.apply(callee, checked, &written, expected, span)?;
-        if let Kind::Call(_, arguments) = &value.kind
-            && !searched.is_empty()
-        {
+        if let (Kind::Call(_, arguments), true) = (&value.kind, self.is_written) {
+            let searched = passed_over.iter().map(|ty| (ty, Passing::Mutable));
+            let searched = searched.chain(passing.previous().map(|previous| (&receiver_type, previous)));
+            let searched = searched.map(|(ty, passing)| (self.record(ty, span), passing)).collect();
             let arguments = arguments[1..].iter().map(|argument| argument.ty).collect();
-            let searched = searched.iter().map(|(ty, passing)| (self.record(ty, span), *passing)).collect();
-            self.claims.methods.push(MethodClaim { name: identifier(&call.method), searched, arguments });
+            self.claims.methods.push(MethodClaim { name, searched, arguments });
         }
         Ok(value)
     }
 
-    /// The receiver as the method takes it, the method, and what was searched before it.
-    #[expect(clippy::type_complexity)]
-    fn method(
-        &mut self,
-        receiver: Expr,
-        ident: &syn::Ident,
-        turbofish: Option<&syn::AngleBracketedGenericArguments>,
-    ) -> Sure<(Vec<Expr>, Expr, Vec<(Ty, usize)>)> {
-        let (name, span, is_temporary) = (identifier(ident), ident.span(), !receiver.is_place());
-        let original = self.known(&self.type_of(&receiver), span)?;
+    fn method(&mut self, receiver: &Expr, name: &str, span: Span) -> Sure<Method> {
+        let original = self.known(&self.type_of(receiver), span)?;
         if matches!(receiver.kind, Kind::External(_)) {
             self.inference.table.unify(&original, &Ty::scalar(Type::F64));
         }
-        let (mut searched, mut step) = (Vec::new(), Some(self.inference.table.shallow(&original)));
-        let (found, passing) = loop {
-            let Some(ty) = step else {
-                return decline(
-                    span,
-                    format!("the method `{name}` of `{}` is not known", self.inference.describe(&original)),
-                );
-            };
+        let (mut passed_over, mut next) = (Vec::new(), Some(original.clone()));
+        while let Some(ty) = next {
             if self.inference.table.kind(&ty) == Some(Unknown::Scalar) {
                 self.inference.table.unify(&ty, &Ty::scalar(Type::F64));
             }
             let ty = self.known(&ty, span)?;
-            let ways = [ty.clone(), ty.reference(false), ty.reference(true)];
-            let found = ways
-                .iter()
-                .enumerate()
-                .find_map(|(passing, way)| Some((self.member(&name, Key::Receiver(way))?, passing)));
-            if let Some((found, passing)) = found {
+            let ways = [
+                (Passing::Value, ty.clone()),
+                (Passing::Shared, ty.reference(false)),
+                (Passing::Mutable, ty.reference(true)),
+            ];
+            for (passing, passed) in ways {
+                let Some(found) = self.member(name, Key::Receiver(&passed)) else { continue };
                 let is_inherent = matches!(self.unit[found.0].owner, Owner::Impl(_));
                 // Rustc finds no inherent method on a number whose type is still open, so the call means another.
                 if is_inherent && self.inference.table.kind(&ty).is_some() && !self.is_guessed(&ty) {
                     return decline(span, "the type of this number cannot be inferred");
                 }
-                let count = searched.len();
-                searched.extend(passing.checked_sub(1).map(|before| (ty, before)));
-                break (found, (count, passing));
+                return Ok(Method { found, passed_over, receiver_type: ty, passing });
             }
-            step = self.dereferenced(&ty)?;
-            searched.push((ty, 2));
-        };
-        let ((id, inherited), (mut dereferences, passing)) = (found, passing);
-        if self.unit[id].has_attribute("borrows") && !is_temporary && !original.is_reference() && self.is_written {
-            return decline(span, format!("`{name}` on an iterator that may be used again is not supported"));
+            next = self.dereferenced(&ty)?;
+            passed_over.push(ty);
         }
-        let explicit = self.read(|reader| turbofish.map_or(Ok(Vec::new()), |list| reader.bracketed(list)))?;
-        let callee = self.accept((id, inherited), &explicit, span)?;
-        let place = self.dereference_until(receiver, |_, _| {
-            dereferences = dereferences.wrapping_sub(1);
-            dereferences == usize::MAX
-        })?;
-        let receiver = if passing == 0 { place } else { self.borrow(place, passing == 2) };
-        Ok((vec![receiver], callee, if self.is_written { searched } else { Vec::new() }))
+        decline(span, format!("the method `{name}` of `{}` is not known", self.inference.describe(&original)))
     }
 
     /// Whether `ty` is that of a constant from outside, which then takes the likeliest type of its kind.
@@ -149,22 +140,39 @@ impl Checker<'_> {
         if self.is_written && self.unit.unseen_methods.contains(&name) {
             return decline(span, format!("a trait that the attribute does not see also has a method `{name}`"));
         }
-        // A type of std has inherent methods that the library lacks, and any of them would win over the user's.
-        if let (Owner::Trait(_), true) = (self.unit[id].owner, self.unit.is_written(id)) {
-            let owner = self.inference.table.without_references(&inherited[0]);
-            let is_users = matches!(owner.head(), Head::Adt(adt) if self.unit[adt].scope != ScopeId::LIBRARY);
-            if !is_users && !matches!(owner.head(), Head::Parameter(_) | Head::Associated(_)) {
-                return decline(span, format!("`{name}` is a method that a user's trait gives to a type of std"));
-            }
+        if let (Owner::Trait(of), true) = (self.unit[id].owner, self.is_written) {
+            self.accept_from_trait(id, of, &inherited[0], span)?;
         }
         self.claims.rayon.extend(self.unit[id].rayon_trait().map(|name| (name, self.scope)));
         self.function(id, &inherited, explicit, span)
     }
 
+    /// Unless a bound brings it, a trait's member is meant only if the trait is in scope and the type has none of its own.
+    fn accept_from_trait(&mut self, id: FunctionId, of: TraitId, owner: &Ty, span: Span) -> Sure<()> {
+        let (name, bare) = (self.unit[id].name(), self.inference.table.without_references(owner));
+        if matches!(bare.head(), Head::Parameter(_) | Head::Associated(_)) {
+            return Ok(());
+        }
+        let is_being_implemented = self.inference.context.implemented.first().is_some_and(|bound| bound.of == of);
+        if !is_being_implemented && !self.unit.has_in_scope(self.scope, of) {
+            return decline(span, format!("it is not certain that the trait `{}` is in scope", self.unit[of].name));
+        }
+        if self.unit.is_written(id) {
+            // A type of std has inherent methods that the library lacks.
+            if !matches!(bare.head(), Head::Adt(adt) if self.unit[adt].scope != ScopeId::LIBRARY) {
+                return decline(span, format!("`{name}` is a method that a user's trait gives to a type of std"));
+            }
+            let owner = self.record(owner, span);
+            self.claims.trait_methods.push((id, owner));
+        }
+        Ok(())
+    }
+
     /// Inherent members come before those of traits.
     fn member(&mut self, name: &str, key: Key) -> Option<Found> {
         let unit = self.unit;
-        let is_visible = |id: &&FunctionId| !self.is_written || !unit[**id].has_attribute("hidden");
+        let is_visible =
+            |&&id: &&FunctionId| if self.is_written { !unit[id].has_attribute("hidden") } else { !unit.is_written(id) };
         let mut candidates: Vec<FunctionId> = unit.members_named(name).iter().filter(is_visible).copied().collect();
         candidates.sort_by_key(|&id| (matches!(unit[id].owner, Owner::Trait(_)), !unit.is_written(id)));
         // The library need not state the bound behind `T::default()`.

@@ -18,7 +18,7 @@ use super::solve::Inference;
 use super::table::Kind as Unknown;
 use super::tree::{Body, Claims, Closure, Expr, Kind, Label, Local, LocalId, Pattern, TypeId};
 use super::written::{Position, Reader};
-use super::{Head, Ty, Types, captures};
+use super::{Head, Ty, Types, captures, repointing};
 use crate::ir::{Int, Type};
 use crate::unit::{Decline, FunctionId, ScopeId, Sure, Unit, decline, identifier};
 
@@ -42,7 +42,8 @@ struct Checker<'a> {
 }
 
 struct Variable {
-    local: LocalId,
+    /// `None` for a name in a pattern that was taken for a constant from outside, which nothing shows to exist.
+    local: Option<LocalId>,
     scope: ScopeId,
     span: Span,
 }
@@ -95,6 +96,9 @@ pub(super) fn function(types: &Types, id: FunctionId) -> Sure<Body> {
     let result = resolved[value.ty.0].clone();
     let mut body = Body { types: resolved, locals, closures, parameters, value, result, claims };
     captures::analyse(types, &mut body, is_written)?;
+    if is_written {
+        repointing::check(types, &body)?;
+    }
     Ok(body)
 }
 
@@ -193,11 +197,15 @@ impl Checker<'_> {
     }
 
     fn declare(&mut self, ident: &syn::Ident, ty: &Ty, is_mutable: bool) -> LocalId {
-        let (name, span) = (identifier(ident), ident.span());
-        let local = self.hidden(&name, ty, is_mutable, span);
-        self.variables.entry(name.clone()).or_default().push(Variable { local, scope: self.scope, span });
-        self.bound.push(name);
+        let local = self.hidden(&identifier(ident), ty, is_mutable, ident.span());
+        self.bring_into_scope(ident, Some(local));
         local
+    }
+
+    fn bring_into_scope(&mut self, ident: &syn::Ident, local: Option<LocalId>) {
+        let variable = Variable { local, scope: self.scope, span: ident.span() };
+        self.variables.entry(identifier(ident)).or_default().push(variable);
+        self.bound.push(identifier(ident));
     }
 
     fn variable(&self, ident: &syn::Ident) -> Sure<Option<LocalId>> {
@@ -207,7 +215,10 @@ impl Checker<'_> {
             Some(variable) if self.is_written && !same_hygiene(variable.span, ident.span()) => {
                 decline(ident.span(), format!("a macro may have made `{name}` the name of two variables"))
             }
-            variable => Ok(variable.map(|variable| variable.local)),
+            Some(Variable { local: None, .. }) => {
+                decline(ident.span(), format!("it is not certain whether `{name}` is a variable or a constant"))
+            }
+            variable => Ok(variable.and_then(|variable| variable.local)),
         }
     }
 

@@ -122,7 +122,7 @@ impl Checker<'_> {
 
     fn variant_named(&self, ty: &Ty, name: &syn::Ident) -> Option<usize> {
         let Head::Adt(id) = ty.head() else { return None };
-        self.unit[id].variants.iter().position(|variant| self.unit[id].is_enum && variant.name == identifier(name))
+        self.unit.variant(id, &identifier(name))
     }
 
     fn member_value(&mut self, owner: &Ty, segment: &syn::PathSegment) -> Sure<Expr> {
@@ -164,7 +164,6 @@ impl Checker<'_> {
         let text = path.join("::");
         if let Some(index) = self.unit.outside_callee(path) {
             self.types.foreign_signature(index).map_err(|cause| cause.through(&text, span))?;
-
             return Ok(self.node(Kind::Function, &Ty::new(Head::Foreign(index), []), span));
         }
         if path.last().is_none_or(|name| *name != name.to_uppercase()) {

@@ -64,7 +64,7 @@ impl Checker<'_> {
                 self.inference.unify(ty, &declared, span)?;
                 self.subpattern(&typed.pat, ty, mode)
             }
-            Pat::Ident(binding) if !self.is_item(binding) => self.binding(binding, ty, mode),
+            Pat::Ident(binding) if !self.is_item(binding, mode) => self.binding(binding, ty, mode),
             Pat::Reference(reference) => {
                 let target = self.fresh();
                 self.inference.unify(
@@ -97,15 +97,16 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether a name in a pattern is a constant or a variant. One from outside the unit shows by its capital.
-    fn is_item(&self, binding: &syn::PatIdent) -> bool {
+    /// Whether a name in a pattern is a constant or a variant. One from outside the unit shows by its capital, where
+    /// the pattern may fail.
+    fn is_item(&self, binding: &syn::PatIdent, mode: Mode) -> bool {
         let name = identifier(&binding.ident);
         let is_plain = binding.by_ref.is_none() && binding.mutability.is_none() && binding.subpat.is_none();
         is_plain
             && match self.unit.resolve(self.scope, std::slice::from_ref(&name), Namespace::Value).meaning {
                 Meaning::Function(id) => self.unit[id].is_constant,
                 Meaning::Variant(..) => true,
-                _ => name.starts_with(char::is_uppercase),
+                _ => mode.is_refutable && name.starts_with(char::is_uppercase),
             }
     }
 
@@ -139,7 +140,11 @@ impl Checker<'_> {
             Pat::Lit(syn::ExprLit { lit: syn::Lit::Str(_), .. }) => unsupported(written, "comparing text"),
             Pat::Lit(literal) => self.literal(&literal.lit).and_then(|value| self.equal(value, ty)),
             Pat::Ident(name) => {
-                self.item_value(None, &name.ident.clone().into()).and_then(|value| self.equal(value, ty))
+                let value = self.item_value(None, &name.ident.clone().into())?;
+                if matches!(&value.kind, Kind::External(path) if name.ident == path) {
+                    self.bring_into_scope(&name.ident, None);
+                }
+                self.equal(value, ty)
             }
             Pat::Path(path) => self.item_value(path.qself.as_ref(), &path.path).and_then(|value| self.equal(value, ty)),
             Pat::Range(range) => {

@@ -263,6 +263,8 @@ impl<T> Iterator for Elements<T> {
     type Item = &T;
     fn size(&self) -> usize { length(self.slice) }
     fn at(&mut self, index: usize) -> &T { element(self.slice, index) }
+    fn count(self) -> usize { length(self.slice) }
+    fn last(self) -> Option<&T> { self.slice.last() }
     fn advance(&mut self) { self.slice = part(self.slice, 1, minus(length(self.slice), 1)); }
 }
 

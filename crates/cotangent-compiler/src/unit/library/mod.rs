@@ -77,6 +77,10 @@ pub(super) fn find(unit: &Unit, path: &[String], namespace: Namespace) -> Option
     Some((unit.in_library(name, namespace).filter(|_| is_there)?, format!("::{module}::{name}")))
 }
 
+pub(super) fn needs_import(name: &str) -> bool {
+    PUBLIC.iter().any(|&(_, is_everywhere, names)| !is_everywhere && names.contains(&name))
+}
+
 /// A name that the library declares, with the lifetime that the IR wants of it.
 pub(crate) fn static_name(name: &str) -> Option<&'static str> {
     SOURCES.iter().find_map(|source| source.find(name).map(|start| &source[start..start + name.len()]))

@@ -47,6 +47,14 @@ impl<T> IntoIterator for &VecDeque<T> {
     type IntoIter = Elements<T>;
     fn into_iter(self) -> Elements<T> { self.iter() }
 }
+impl<T> IntoIterator for &mut VecDeque<T> {
+    type IntoIter = ElementsMut<T>;
+    fn into_iter(self) -> ElementsMut<T> { self.iter_mut() }
+}
+impl<T> IntoIterator for VecDeque<T> {
+    type IntoIter = Copied<Elements<T>>;
+    fn into_iter(self) -> Copied<Elements<T>> { self.iter().copied() }
+}
 impl<T> FromIterator<T> for VecDeque<T> {
     fn from_iter<I: Iterator<Item = T>>(items: I) -> Self { queue_of(items.collect::<Vec<T>>()) }
 }

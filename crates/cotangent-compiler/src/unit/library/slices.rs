@@ -187,6 +187,14 @@ impl<T> ToOwned for [T] {
     type Owned = Vec<T>;
     fn to_owned(&self) -> Vec<T> { self.to_vec() }
 }
+impl<T> ToOwned for Vec<T> {
+    type Owned = Vec<T>;
+    fn to_owned(&self) -> Vec<T> { self.to_vec() }
+}
+impl<T, const N: usize> ToOwned for [T; N] {
+    type Owned = [T; N];
+    fn to_owned(&self) -> [T; N] { self.clone() }
+}
 
 fn chunked<T, Part>(slice: &[T], width: usize, is_ragged: bool) -> Parts<T, Part> {
     assert!(width != 0, "chunk size must be non-zero");

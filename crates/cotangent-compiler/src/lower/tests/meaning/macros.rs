@@ -16,7 +16,8 @@ programs! {
                 if at % 2 == 0 { queue.push_back(last - 2.0); } else { queue[1] += queue.pop_front().unwrap(); }
                 if VERBOSE { println!("{at} {queue:?}"); }
             }
-            let mut sorted: Vec<f64> = queue.iter().copied().collect();
+            for v in &mut queue { *v += x.iter().last().unwrap() * x.iter().count() as f64; }
+            let mut sorted: Vec<f64> = queue.clone().into_iter().collect();
             sorted.sort_unstable_by(|a, b| b.total_cmp(a));
             let named = Named { name: "a".to_string(), unit: "m", value: sorted[1] }.clone();
             let _ = (named.name, named.unit);

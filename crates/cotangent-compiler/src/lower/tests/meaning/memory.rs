@@ -18,6 +18,33 @@ programs! {
         }
     }
 
+    an_owned_array_is_an_array {
+        fn objective(x: &[f64]) -> f64 {
+            let first = [x[0], x[1]].to_owned();
+            let mut second = first;
+            second[0] = 9.0;
+            first[0] + second[1] + x.to_vec().to_owned()[0]
+        }
+    }
+
+    a_reference_is_replaced_once_closures_are_done_with_it {
+        struct Cursor<'a> { rest: &'a [f64], total: f64 }
+        impl Cursor<'_> {
+            fn skip(&mut self) { self.rest = &self.rest[1..]; }
+            fn step(&mut self) {
+                self.total += (0..2).map(|i| self.rest[i]).sum::<f64>();
+                self.skip();
+            }
+        }
+        fn objective(x: &[f64]) -> f64 {
+            let mut cursor = Cursor { rest: x, total: 0.0 };
+            (0..2).for_each(|_| cursor.step());
+            let mut other = Cursor { rest: x, total: 0.0 };
+            let mut pop = || { other.rest = &other.rest[1..]; other.rest[0] };
+            cursor.total + pop() * pop() + other.total
+        }
+    }
+
     large_arrays {
         #[derive(Clone, Copy)]
         struct Table { rows: [[f64; 6]; 5], marks: [u8; 20], scale: f32 }

@@ -2,7 +2,7 @@
 //! whether they panic.
 
 // The programs are about what Rust allows, not about what is good style.
-#![allow(clippy::all, unused_mut, unused_assignments)]
+#![allow(clippy::all, non_snake_case, unused_mut, unused_assignments)]
 
 use std::panic::catch_unwind;
 

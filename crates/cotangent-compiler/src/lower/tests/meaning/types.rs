@@ -63,6 +63,34 @@ programs! {
         }
     }
 
+    variables_with_capitals {
+        fn drag(Re: f64, (C, _): (f64, u8)) -> f64 { C / Re }
+        fn objective(x: &[f64]) -> f64 {
+            let (N, mut E) = (x.len(), 0.0);
+            for I in 1..N { E += drag(x[I], (x[0], 0)); }
+            E + x.iter().map(|V| V * V).sum::<f64>()
+        }
+    }
+
+    std_does_not_see_the_users_traits {
+        trait Measured { fn size(&self) -> usize { 1 } }
+        impl<T> Measured for T {}
+        struct Unit;
+        impl Unit { fn default() -> f64 { 2.0 } }
+        fn objective(x: &[f64]) -> f64 {
+            x.iter().map(|v| v * v).rev().sum::<f64>() + Unit.size() as f64 + Unit::default() + x.first().copied().unwrap_or_default()
+        }
+    }
+
+    traits_in_scope {
+        use std::ops::Neg;
+        #[derive(Clone, Copy)]
+        struct V(f64);
+        impl Neg for V { type Output = V; fn neg(self) -> V { V(1.0 - self.0) } }
+        impl std::ops::Add for V { type Output = V; fn add(self, o: V) -> V { if o.0 > 0.0 { self.add(o.neg()) } else { V(self.0 * o.0) } } }
+        fn objective(x: &[f64]) -> f64 { (V(x[0]).neg() + V(x[1].abs() + 1.0)).0 }
+    }
+
     generics_resolve_by_their_bounds {
         trait Soft: Copy + std::ops::Mul<Output = Self> {
             const ONE: Self;
