@@ -10,10 +10,10 @@ mod spelling;
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::syntax::private;
+use crate::syntax::{located, private};
 use crate::types::{Ty, Types};
 use crate::unit::FunctionId;
 
@@ -39,7 +39,8 @@ pub(crate) fn constants(types: &Types, functions: &BTreeSet<FunctionId>, used: &
         Some(quote!(#(#lints)* const #name: ::core::primitive::bool = #probes #(&& #literals)*;))
     });
     let shared = probes::of_types(types, used);
-    at_call_site(quote!(const COTANGENT_AUDIT_TYPES: ::core::primitive::bool = #shared; #(#constants)*))
+    let items = quote!(const COTANGENT_AUDIT_TYPES: ::core::primitive::bool = #shared; #(#constants)*);
+    located(items, Span::call_site())
 }
 
 /// A constant expression: whether each slot comes to have the type of its code, once `closure` is checked.
@@ -56,15 +57,4 @@ fn question(codes: &[&str], closure: TokenStream) -> TokenStream {
 
 fn slot(position: usize) -> Ident {
     format_ident!("cotangent_slot_{position}")
-}
-
-fn at_call_site(tokens: TokenStream) -> TokenStream {
-    let respan = |mut token: TokenTree| {
-        if let TokenTree::Group(group) = &token {
-            token = proc_macro2::Group::new(group.delimiter(), at_call_site(group.stream())).into();
-        }
-        token.set_span(Span::call_site());
-        token
-    };
-    tokens.into_iter().map(respan).collect()
 }
