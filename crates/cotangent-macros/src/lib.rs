@@ -45,114 +45,38 @@ pub fn resolve_traits(input: TokenStream) -> TokenStream {
     cotangent_compiler::resolve_traits(input.into()).into()
 }
 
-#[proc_macro]
-pub fn gradient(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::Gradient, input.into()).into()
+macro_rules! calls {
+    ($($name:ident: $kind:expr,)*) => {$(
+        #[proc_macro]
+        pub fn $name(input: TokenStream) -> TokenStream {
+            cotangent_compiler::call($kind, input.into()).into()
+        }
+    )*};
 }
 
-#[proc_macro]
-pub fn value_and_gradient(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::ValueAndGradient, input.into()).into()
-}
-
-#[proc_macro]
-pub fn gradient_into(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::GradientInto, input.into()).into()
-}
-
-#[proc_macro]
-pub fn pullback(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::Pullback, input.into()).into()
-}
-
-#[proc_macro]
-pub fn jvp(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::Jvp, input.into()).into()
-}
-
-#[proc_macro]
-pub fn pushforward(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::Pushforward, input.into()).into()
-}
-
-#[proc_macro]
-pub fn derivative(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::Derivative, input.into()).into()
-}
-
-#[proc_macro]
-pub fn hvp(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::Hvp, input.into()).into()
-}
-
-#[proc_macro]
-pub fn value_and_hvp(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::ValueAndHvp, input.into()).into()
-}
-
-#[proc_macro]
-pub fn value_gradient_and_hvp(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::ValueGradientAndHvp, input.into()).into()
-}
-
-#[proc_macro]
-pub fn jacobian(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::Jacobian, input.into()).into()
-}
-
-#[proc_macro]
-pub fn value_and_jacobian(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::ValueAndJacobian, input.into()).into()
-}
-
-#[proc_macro]
-pub fn hessian(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::Hessian, input.into()).into()
-}
-
-#[proc_macro]
-pub fn value_and_hessian(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::ValueAndHessian, input.into()).into()
-}
-
-#[proc_macro]
-pub fn sparse_jacobian(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::SparseJacobian(Gives::Matrix), input.into()).into()
-}
-
-#[proc_macro]
-pub fn value_and_sparse_jacobian(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::SparseJacobian(Gives::ValueAndMatrix), input.into()).into()
-}
-
-#[proc_macro]
-pub fn sparse_jacobian_into(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::SparseJacobian(Gives::Value), input.into()).into()
-}
-
-#[proc_macro]
-pub fn sparse_hessian(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::SparseHessian(Gives::Matrix), input.into()).into()
-}
-
-#[proc_macro]
-pub fn value_and_sparse_hessian(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::SparseHessian(Gives::ValueAndMatrix), input.into()).into()
-}
-
-#[proc_macro]
-pub fn sparse_hessian_into(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::SparseHessian(Gives::Value), input.into()).into()
-}
-
-#[proc_macro]
-pub fn check_derivatives(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::Check, input.into()).into()
-}
-
-#[proc_macro]
-pub fn argmin_problem(input: TokenStream) -> TokenStream {
-    cotangent_compiler::call(Kind::Problem, input.into()).into()
+calls! {
+    gradient: Kind::Gradient,
+    value_and_gradient: Kind::ValueAndGradient,
+    gradient_into: Kind::GradientInto,
+    pullback: Kind::Pullback,
+    jvp: Kind::Jvp,
+    pushforward: Kind::Pushforward,
+    derivative: Kind::Derivative,
+    hvp: Kind::Hvp,
+    value_and_hvp: Kind::ValueAndHvp,
+    value_gradient_and_hvp: Kind::ValueGradientAndHvp,
+    jacobian: Kind::Jacobian,
+    value_and_jacobian: Kind::ValueAndJacobian,
+    hessian: Kind::Hessian,
+    value_and_hessian: Kind::ValueAndHessian,
+    sparse_jacobian: Kind::SparseJacobian(Gives::Matrix),
+    value_and_sparse_jacobian: Kind::SparseJacobian(Gives::ValueAndMatrix),
+    sparse_jacobian_into: Kind::SparseJacobian(Gives::Value),
+    sparse_hessian: Kind::SparseHessian(Gives::Matrix),
+    value_and_sparse_hessian: Kind::SparseHessian(Gives::ValueAndMatrix),
+    sparse_hessian_into: Kind::SparseHessian(Gives::Value),
+    check_derivatives: Kind::Check,
+    argmin_problem: Kind::Problem,
 }
 
 #[proc_macro]

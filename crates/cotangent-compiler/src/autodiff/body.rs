@@ -8,8 +8,8 @@ use syn::{Block, ExprClosure, FnArg, Path, parse_quote};
 use super::generics::Lifted;
 use super::model::{Derivative, Parameter};
 use super::request::Kind;
-use crate::syntax::{Key, generated, located, mentions, private, substitute};
-use crate::twin::{Rewriter, generic_arguments, is_nameable, mode_parameter};
+use crate::syntax::{Key, continues_path, generated, generic_arguments, located, mentions, private, substitute};
+use crate::twin::{Rewriter, is_nameable, mode_parameter};
 
 /// Where the primal's twin is.
 #[derive(Clone, Copy)]
@@ -215,8 +215,7 @@ impl Body<'_> {
         });
         let output = Some(&primal.output).filter(|output| !mentions(output, &|word| word == "impl"));
         let closure = substitute(quote!(|#(#inputs),*| #output #block), &|word, after| {
-            let is_path = after.len() > 1 && after[..2].iter().all(|token| token.to_string() == ":");
-            (word == "self" && !is_path && captured == 0)
+            (word == "self" && !continues_path(after) && captured == 0)
                 .then(|| Ident::new("__this", Span::call_site()).into_token_stream())
         });
         let closure: ExprClosure = syn::parse2(closure).unwrap_or_else(|error| {
@@ -225,9 +224,9 @@ impl Body<'_> {
         });
         let mut rewriter = Rewriter::for_closure(Key::of(&primal.ident), self.level.mode.clone(), &closure);
         rewriter.declare_generics(&primal.generics);
-        let names: Vec<_> = parameters.iter().map(|each| local("lent", &each.name).into_token_stream()).collect();
+        let names: Vec<_> = parameters.iter().map(|each| local("lent", &each.name)).collect();
         let (applied, cells) = (rewriter.applied(&closure, &names), rewriter.capture_cells());
-        let block = self.lifted.within(rewriter.close_scope(Default::default(), quote!(), applied), self.level);
+        let block = self.lifted.within(rewriter.answered(applied), self.level);
         quote!({ #cells #(let #names = #lent;)* { #block } })
     }
 

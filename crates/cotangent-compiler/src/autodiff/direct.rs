@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::model::{Derivative, Parameter, is_unit};
+use super::model::{Derivative, Parameter};
 use super::request::Kind;
-use crate::syntax::{Key, private};
+use crate::syntax::{Key, is_unit, private};
 use crate::twin::{float, is_nameable};
 
 impl Parameter {

@@ -8,10 +8,9 @@ use syn::{Attribute, Block, FnArg, Generics, Safety, Signature, Stmt, Token, Vis
 
 use super::body::{Body, Callee, Level};
 use super::generics::Lifted;
-use super::model::{Derivative, is_unit};
+use super::model::Derivative;
 use super::request::{Kind, Request};
-use crate::syntax::{Key, inherited, private, respanned, runtime, without_clippy};
-use crate::twin::generic_arguments;
+use crate::syntax::{Key, generic_arguments, inherited, is_unit, private, respanned, runtime, without_clippy};
 
 /// The function under the attribute.
 pub struct Primal<'a> {

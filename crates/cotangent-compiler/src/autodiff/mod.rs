@@ -12,20 +12,19 @@ mod model;
 mod request;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote};
 use syn::punctuated::Punctuated;
 use syn::{
     Attribute, Error, Generics, ImplItem, Item, ItemImpl, ItemTrait, Meta, Path, TraitItem, Visibility, parse_quote,
 };
 
 use crate::link::method_key;
-use crate::syntax::{Key, Marking, marking, runtime};
-use crate::twin::{Member, generic_arguments, without_arguments};
+use crate::syntax::{Key, Marking, generic_arguments, has_no_derivative, marking, runtime, without_bounds_on_self};
+use crate::twin::{Member, without_arguments};
 use body::Callee;
 use function::Primal;
 pub use function::Twin;
 use model::Derivative;
-pub use model::{input_type, is_unique};
 pub use request::Direction;
 use request::Request;
 
@@ -177,8 +176,7 @@ impl Siblings<'_> {
         for (position, inner) in item.items.iter_mut().enumerate() {
             let ImplItem::Fn(method) = inner else { continue };
             let is_concrete = implemented.is_none() && item.generics.params.is_empty();
-            let has_handle =
-                is_concrete && is_differentiable && !matches!(marking(&method.attrs), Ok(Marking::NoDerivative));
+            let has_handle = is_concrete && is_differentiable && !has_no_derivative(&method.attrs);
             // What is true of `Self` follows from the impl's other bounds.
             let outer_generics = &without_bounds_on_self(&item.generics);
             generated.extend(self.generate::<ImplItem>(&mut method.attrs, |request, attributes| {
@@ -211,14 +209,6 @@ impl Siblings<'_> {
         }
         item.items.extend(generated.into_iter().map(TraitItem::Verbatim));
     }
-}
-
-fn without_bounds_on_self(generics: &Generics) -> Generics {
-    let mut generics = generics.clone();
-    let predicates = &mut generics.make_where_clause().predicates;
-    let is_kept = |predicate: &syn::WherePredicate| !predicate.to_token_stream().to_string().starts_with("Self");
-    *predicates = std::mem::take(predicates).into_iter().filter(is_kept).collect();
-    generics
 }
 
 /// Adds the generated methods to a unit's impls and traits. Gives the generated free functions, and the errors.

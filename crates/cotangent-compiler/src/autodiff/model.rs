@@ -3,12 +3,11 @@
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Error, FnArg, Pat, ReceiverKind, ReturnType, Signature, Type, parse_quote};
+use syn::{Error, FnArg, Pat, ReturnType, Signature, Type};
 
 use super::request::{Activity, Direction, Kind, Request};
-use crate::syntax::names::FLOATLESS_TYPES;
 use crate::syntax::visit::Visit;
-use crate::syntax::{Marking, generated, marking};
+use crate::syntax::{Passing, bare, generated, has_no_derivative, input_type, is_floatless, is_unit, referent};
 use crate::twin::{float, refusal};
 
 pub struct Parameter {
@@ -23,11 +22,11 @@ pub struct Parameter {
 
 impl Parameter {
     pub fn is_reference(&self) -> bool {
-        matches!(bare(&self.ty), Type::Reference(_))
+        Passing::of(&self.ty) != Passing::Owned
     }
 
     pub fn is_unique(&self) -> bool {
-        is_unique(&self.ty)
+        Passing::of(&self.ty) == Passing::Unique
     }
 
     pub fn shadow_type(&self) -> Type {
@@ -55,32 +54,6 @@ pub struct Derivative<'a> {
     /// `None` where the primal has no `->`.
     pub output: Option<Output>,
     pub is_unsafe: bool,
-}
-
-pub fn bare(ty: &Type) -> &Type {
-    match ty {
-        Type::Group(syn::TypeGroup { elem, .. }) | Type::Paren(syn::TypeParen { elem, .. }) => bare(elem),
-        other => other,
-    }
-}
-
-pub fn is_unique(ty: &Type) -> bool {
-    matches!(bare(ty), Type::Reference(reference) if reference.mutability.is_some())
-}
-
-pub fn is_unit(ty: &Type) -> bool {
-    matches!(bare(ty), Type::Tuple(tuple) if tuple.elems.is_empty())
-}
-
-pub fn input_type(input: &FnArg) -> Type {
-    match input {
-        FnArg::Typed(parameter) => (*parameter.ty).clone(),
-        FnArg::Receiver(receiver) => match &receiver.kind {
-            ReceiverKind::Typed(_, ty) => Type::clone(ty),
-            ReceiverKind::Reference(_, lifetime, mutability) => parse_quote!(&#lifetime #mutability Self),
-            _ => parse_quote!(Self),
-        },
-    }
 }
 
 /// Names that differ from each other.
@@ -126,8 +99,7 @@ impl<'a> Derivative<'a> {
                 Kind::Const | Kind::Active => 0,
             };
             let shadows = (0..count).map(|lane| names.fresh(format!("{prefix}{}_{lane}", name.unraw()))).collect();
-            let has_no_derivative =
-                matches!(input, FnArg::Typed(typed) if matches!(marking(&typed.attrs), Ok(Marking::NoDerivative)));
+            let has_no_derivative = matches!(input, FnArg::Typed(typed) if has_no_derivative(&typed.attrs));
             let parameter = Parameter { name, ty: input_type(input), kind, shadows, has_no_derivative };
             check_parameter(&parameter, activity, request.width)?;
             parameters.push(parameter);
@@ -210,13 +182,9 @@ fn holds_reference(ty: &Type) -> bool {
     search.0
 }
 
-fn is_floatless(ty: &Type) -> bool {
-    matches!(bare(ty), Type::Path(path) if path.path.get_ident().is_some_and(|name| FLOATLESS_TYPES.has(name)))
-}
-
 fn check_parameter(parameter: &Parameter, activity: &Activity, width: usize) -> syn::Result<()> {
     let ty = bare(&parameter.ty);
-    let target = if let Type::Reference(reference) = ty { bare(&reference.elem) } else { ty };
+    let target = bare(referent(ty));
     let complaint = match parameter.kind {
         Kind::Const => return Ok(()),
         _ if parameter.has_no_derivative => "contradicts the parameter's `#[no_derivative]`; write `Const`",

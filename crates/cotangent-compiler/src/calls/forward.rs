@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::invocation::{Input, Invocation, hidden, one_or_tuple};
+use super::invocation::{Input, Invocation, hidden};
 use super::model::{Argument, Call, Function, Kind};
-use crate::syntax::{generated, located, private};
+use crate::syntax::{generated, located, one_or_tuple, private, row};
 
 /// Runs the function on duals, given code that fills `__seeds`, and gives its value and its tangent.
 fn push(call: &Call, invocation: &Invocation, seed: &TokenStream) -> TokenStream {
@@ -77,14 +77,11 @@ pub fn pushforward(call: &Call) -> TokenStream {
     let primals = first.inputs.iter().map(Input::primal);
     let zero_of = first.outer().map_or(quote!(zero_of), |outer| quote!(twin_zero_of::<#outer, _>));
     let parts: Vec<_> = first.outer().iter().flat_map(|_| &first.inputs).map(|input| &input.parts).collect();
-    let directions: Vec<_> = (0..kept.len()).map(|index| hidden(&format!("direction{index}"))).collect();
-    let (pattern, shapes) = (
-        one_or_tuple(&directions),
-        one_or_tuple(&primals.map(|primal| quote!(#private::#zero_of(#primal))).collect::<Vec<_>>()),
-    );
+    let directions = row("direction", kept.len());
+    let (pattern, shapes) =
+        (one_or_tuple(&directions), one_or_tuple(primals.map(|primal| quote!(#private::#zero_of(#primal)))));
     let passed: Vec<_> = first.inputs.iter().map(|input| &input.passed).collect();
-    let (styles, copies): (Vec<_>, Vec<_>) =
-        (0..kept.len()).map(|index| (hidden(&format!("style{index}")), hidden(&format!("copy{index}")))).unzip();
+    let (styles, copies) = (row("style", kept.len()), row("copy", kept.len()));
     let companions = first.inputs.iter().map(Input::with_companion);
     let plain_directions = directions.iter().map(|direction| first.direction(quote!(&#direction)));
     let seeds = quote!(#(#companions.flatten(#plain_directions, &mut __seeds);)*);

@@ -1,12 +1,12 @@
 //! The short way of a gradient or a `jvp!`, nested or not, whose function is fused. See Note [Fusing] in the run-time crate.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
-use super::invocation::{Invocation, hidden, one_or_tuple};
+use super::invocation::Invocation;
 use super::model::Kind;
 use crate::link::Fusible;
-use crate::syntax::private;
+use crate::syntax::{numbered, one_or_tuple, private};
 
 impl Invocation<'_> {
     /// Like `with_inputs`, but `body` runs only if the function is not fused.
@@ -45,7 +45,7 @@ impl Invocation<'_> {
     }
 
     fn fused_gradient(&self, function: &Fusible) -> TokenStream {
-        let (private, name) = (private(), |at: usize| format_ident!("__gradient{at}"));
+        let (private, name) = (private(), |at: usize| numbered("gradient", at));
         let is_active = |at: &usize| self.inputs[*at].is_active;
         let input = |at: usize| {
             let operand = self.operand(function, at);
@@ -62,7 +62,7 @@ impl Invocation<'_> {
             };
             quote!(let #name = #gradient;)
         });
-        let gradients = one_or_tuple(&(0..self.inputs.len()).filter(is_active).map(name).collect::<Vec<_>>());
+        let gradients = one_or_tuple((0..self.inputs.len()).filter(is_active).map(name));
         let (gives_value, value) = (self.call.kind != Kind::Gradient, self.float(quote!(__value)));
         let result = super::reverse::result(self.call.kind);
         let collect =
@@ -90,5 +90,5 @@ impl Invocation<'_> {
 
 /// An argument of a nested call, as the twin around it gives it.
 fn given(position: usize) -> proc_macro2::Ident {
-    hidden(&format!("given{position}"))
+    numbered("given", position)
 }

@@ -5,9 +5,8 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{ExprClosure, Pat, parse_quote};
 
-use super::model::{Call, Function};
-use crate::syntax::names::is_capitalised;
-use crate::syntax::{Key, located, private, without_clippy};
+use super::model::{Argument, Call, Function};
+use crate::syntax::{Key, located, private, row, without_clippy};
 use crate::twin::Rewriter;
 
 /// The variables of one argument.
@@ -44,11 +43,6 @@ pub fn hidden(name: &str) -> Ident {
     Ident::new(&format!("__{name}"), Span::call_site())
 }
 
-/// The only element, or else a tuple.
-pub fn one_or_tuple(elements: &[impl ToTokens]) -> TokenStream {
-    quote!((#(#elements),*))
-}
-
 pub struct Invocation<'a> {
     pub call: &'a Call,
     pub inputs: Vec<Input>,
@@ -56,7 +50,7 @@ pub struct Invocation<'a> {
 
 impl<'a> Invocation<'a> {
     pub fn new(call: &'a Call) -> Self {
-        let input = |(index, argument): (usize, &super::Argument)| {
+        let input = |(index, argument): (usize, &Argument)| {
             let span = argument.value.span();
             let [passed, held, parts, companion] = ["input", "held", "parts", "companion"]
                 .map(|stem| format_ident!("__{stem}{index}", span = Span::call_site().located_at(span)));
@@ -130,19 +124,11 @@ impl<'a> Invocation<'a> {
         let companion_names = self.inputs.iter().filter_map(|input| input.companion.as_ref());
         let mut rewriter = Rewriter::new(Key::of(&hidden("inputs")));
         // Only a free function's macro knows of `#[no_derivative]` parameters.
-        let answer =
-            match &self.call.function {
-                Function::Path(path)
-                    if path.qself.is_none()
-                        && !path.path.segments.iter().any(|part| {
-                            is_capitalised(&part.ident) || crate::syntax::names::FLOATS.has(&part.ident)
-                        }) =>
-                {
-                    rewriter.ask(&path.path).into_token_stream()
-                }
-                _ => quote!(#private::unannotated),
-            };
-        let passed = rewriter.close_scope(Default::default(), quote!(), quote!((#answer!(inputs #(#names),*))));
+        let answer = match self.call.function.free_path() {
+            Some(path) => rewriter.ask(path).into_token_stream(),
+            None => quote!(#private::unannotated),
+        };
+        let passed = rewriter.answered(quote!((#answer!(inputs #(#names),*))));
         let checked = self.inputs.iter().map(|Input { passed, is_active, span, .. }| match is_active {
             true => located(quote!(#private::Active(#passed).input()), *span),
             false => quote!(#private::Constant(#passed).input()),
@@ -204,9 +190,9 @@ impl<'a> Invocation<'a> {
         };
         let mut rewriter = Rewriter::for_closure(Key::of(&hidden("closure")), mode.clone(), &closure);
         rewriter.nest(&self.call.surroundings, &closure.body);
-        let names: Vec<_> = (0..lent.len()).map(|index| hidden(&format!("lent{index}")).into_token_stream()).collect();
+        let names = row("lent", lent.len());
         let (applied, cells) = (rewriter.applied(&closure, &names), rewriter.capture_cells());
-        let block = rewriter.close_scope(Default::default(), quote!(), applied);
+        let block = rewriter.answered(applied);
         let (private, output, lints) = (private(), hidden("output"), without_clippy());
         quote!(#cells #(let #names = #lent;)* let __scope = #private::Scope::enter(); #lints let #output = { #block }; __scope.leave();)
     }
@@ -223,7 +209,7 @@ impl<'a> Invocation<'a> {
     /// A copy of each argument that can outlive the call.
     pub fn snapshots(&self) -> (TokenStream, Vec<Ident>) {
         let (private, context) = (private(), hidden("copying"));
-        let names: Vec<_> = (0..self.inputs.len()).map(|index| hidden(&format!("snapshot{index}"))).collect();
+        let names = row("snapshot", self.inputs.len());
         let primals = self.inputs.iter().map(Input::primal);
         (
             quote!(let mut #context = ::core::default::Default::default(); #(let #names = #private::snapshot(#primals, &mut #context);)*),

@@ -15,11 +15,12 @@ mod second_order;
 mod sparse;
 
 pub(crate) use invocation::Input;
-pub use model::{Argument, Call, Function, Gives, Kind};
+pub(crate) use model::{Call, Function};
+pub use model::{Gives, Kind};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub fn expand(kind: Kind, input: TokenStream) -> syn::Result<TokenStream> {
+pub(crate) fn expand(kind: Kind, input: TokenStream) -> syn::Result<TokenStream> {
     let call = Call::parse(kind, input)?;
     let expansion = params::or_else(&call, || match kind {
         Kind::Gradient | Kind::ValueAndGradient | Kind::GradientInto => reverse::gradient(&call),

@@ -4,6 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, ExprClosure, ExprPath, Token};
 
+use crate::syntax::is_free;
 use crate::twin::Surroundings;
 
 /// The most arguments for which the run-time crate has impls.
@@ -87,6 +88,14 @@ impl Function {
             other => {
                 Err(syn::Error::new_spanned(other, "expected the name of a `#[differentiable]` function, or a closure"))
             }
+        }
+    }
+
+    /// The path of a free function, which alone may have a macro. See Note [Asking a name].
+    pub fn free_path(&self) -> Option<&syn::Path> {
+        match self {
+            Function::Path(ExprPath { qself: None, path, .. }) if is_free(path) => Some(path),
+            _ => None,
         }
     }
 

@@ -3,8 +3,8 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-use super::invocation::{Input, Invocation, hidden};
-use crate::syntax::private;
+use super::invocation::{Input, Invocation};
+use crate::syntax::{private, row};
 
 impl Invocation<'_> {
     /// Runs `body` on plain copies of the arguments, with each input's `parts` bound too.
@@ -24,8 +24,7 @@ impl Invocation<'_> {
             }
         };
         let splits = self.inputs.iter().zip(values).map(split);
-        let names = |stem: &str, count| (0..count).map(|index| hidden(&format!("{stem}{index}"))).collect::<Vec<_>>();
-        let (copies, twins) = (names("copy", values.len()), names("twin", companions.len()));
+        let (copies, twins) = (row("copy", values.len()), row("twin", companions.len()));
         let parts: Vec<_> = self.inputs.iter().map(|input| &input.parts).collect();
         let stand_ins: Vec<_> = copies.iter().map(|copy| quote!(#copy.stand_in())).collect();
         let body = self.with_plain_inputs(&stand_ins, &twins, body);

@@ -8,7 +8,6 @@ use syn::spanned::Spanned;
 use super::invocation::{Invocation, hidden};
 use super::model::{Call, Function, Kind};
 use super::reverse::outcome;
-use crate::syntax::names::{FLOATS, is_capitalised};
 use crate::syntax::{Key, generated, located, private};
 use crate::twin::Rewriter;
 
@@ -35,21 +34,17 @@ pub fn or_else(call: &Call, explicit: impl FnOnce() -> TokenStream) -> syn::Resu
         }
         _ if lists_params => implicit(call),
         _ if is_nested || !call.may_list_params() => explicit(),
-        // Only its macro knows that a function has no parameters. See Note [Asking a name].
-        Function::Path(path) if path.qself.is_none() && path.path.segments.iter().all(may_have_macro) => {
+        // Only its macro knows that a function has no parameters.
+        function if let Some(path) = function.free_path() => {
             let (mut rewriter, explicit, implicit) =
                 (Rewriter::new(Key::of(&hidden("params"))), explicit(), implicit(call));
-            let answer = rewriter.ask(&path.path);
+            let answer = rewriter.ask(path);
             let question = quote!((#answer! { nullary else { { #explicit } } { { #implicit } } }));
-            let block = rewriter.close_scope(Default::default(), quote!(), question);
+            let block = rewriter.answered(question);
             quote!({ #block })
         }
         _ => explicit(),
     })
-}
-
-fn may_have_macro(segment: &syn::PathSegment) -> bool {
-    !is_capitalised(&segment.ident) && !FLOATS.has(&segment.ident)
 }
 
 fn is_list(argument: &Expr) -> bool {

@@ -1,16 +1,16 @@
 //! What the macros share that run their function several times. See Note [Passes] in the run-time crate.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::invocation::{Input, Invocation, hidden};
-use crate::syntax::private;
+use crate::syntax::{private, row};
 
 impl Invocation<'_> {
     /// Evaluates the arguments, then `passes`, which may use `__columns`, and then `result` from its `__both`.
     pub(super) fn with_passes(&self, passes: TokenStream, result: TokenStream) -> TokenStream {
         let (private, columns) = (private(), self.columns());
-        let written: Vec<_> = (0..self.inputs.len()).map(|index| format_ident!("__written{index}")).collect();
+        let written = row("written", self.inputs.len());
         let take_written = self.inputs.iter().zip(&written).map(|(Input { passed, parts, .. }, written)| {
             let parts = self.outer().map_or(quote!(__no_parts), |_| quote!(#parts));
             quote!(#passed.take_written(#written, &mut #parts);)

@@ -1,12 +1,12 @@
 //! `gradient!`, `value_and_gradient!`, `gradient_into!` and `pullback!`.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
-use super::invocation::{Input, Invocation, hidden, one_or_tuple};
+use super::invocation::{Input, Invocation, hidden};
 use super::model::{Call, Kind};
 use crate::link::direct_gradient;
-use crate::syntax::{generated, located, private};
+use crate::syntax::{generated, located, numbered, one_or_tuple, private};
 
 /// Runs the function on a fresh tape, and leaves `__recording` and `__output`.
 fn record(invocation: &Invocation) -> TokenStream {
@@ -66,17 +66,16 @@ pub fn gradient(call: &Call) -> TokenStream {
     let invocation = Invocation::new(call);
     let record = record(&invocation);
     let read = |input: &Input| invocation.gradient_by(input);
-    let gradients: Vec<_> = invocation.inputs.iter().filter(|input| input.is_active).map(read).collect();
-    let gradients = one_or_tuple(&gradients);
+    let gradients = one_or_tuple(invocation.inputs.iter().filter(|input| input.is_active).map(read));
     let (stream, result) = (invocation.stream(), result(call.kind));
     let outcome = outcome(call, &invocation, quote!(let mut __stream = #stream; let __gradients = #gradients;));
     let taped = quote!(#record #outcome);
     if invocation.outer().is_some() {
         return invocation.unless_fused(taped);
     }
-    let name = |position: usize| format_ident!("__gradient{position}");
+    let name = |position: usize| numbered("gradient", position);
     let active = (0..invocation.inputs.len()).filter(|&position| invocation.inputs[position].is_active);
-    let gathered = one_or_tuple(&active.map(name).collect::<Vec<_>>());
+    let gathered = one_or_tuple(active.map(name));
     let bind = |position: usize| {
         let (name, gradient) = (name(position), read(&invocation.inputs[position]));
         quote!(let #name = #gradient;)

@@ -3,11 +3,11 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::invocation::{Input, Invocation, hidden, one_or_tuple};
+use super::invocation::{Input, Invocation, hidden};
 use super::model::{Call, Kind};
 use super::reverse::seeded;
 use crate::link::direct_products;
-use crate::syntax::private;
+use crate::syntax::{one_or_tuple, private, row};
 
 impl Invocation<'_> {
     /// A closure that makes one pass from the directions in a `&mut Curvature<lanes>` to its products, and can run again.
@@ -30,7 +30,7 @@ impl Invocation<'_> {
         let (private, columns) = (private(), self.columns());
         let primals = self.inputs.iter().filter(|input| input.is_active).map(Input::primal);
         let passed = self.inputs.iter().map(|input| &input.passed);
-        let written: Vec<_> = (0..self.inputs.len()).map(|index| hidden(&format!("written{index}"))).collect();
+        let written = row("written", self.inputs.len());
         self.with_inputs(quote! {
             #columns
             let __pass = &mut #private::Curvature::<{ #lanes }>::start();
@@ -89,7 +89,7 @@ pub fn hvp(call: &Call) -> TokenStream {
     };
     let directions = invocation.inputs.iter().filter_map(direct);
     let active = invocation.inputs.iter().filter(|input| input.is_active);
-    let tangents = one_or_tuple(&active.map(|input| invocation.tangent_of(input.primal())).collect::<Vec<_>>());
+    let tangents = one_or_tuple(active.map(|input| invocation.tangent_of(input.primal())));
     let [gradient, product] =
         [quote!(gradient), quote!(product)].map(|part| quote!({ let mut __stream = __pass.#part(); #tangents }));
     let success = match call.kind {

@@ -1,11 +1,11 @@
 //! A derive's input, with a struct seen as an enum of one variant.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Data, DeriveInput, Expr, Fields, GenericParam, Generics, Member, Type, parse_quote};
 
 use crate::syntax::visit::{self, Visit};
-use crate::syntax::{Key, Marking, generated, marking, mentions, private, substitute};
+use crate::syntax::{Key, Marking, continues_path, generated, marking, mentions, mentions_before, private, substitute};
 use crate::twin::probe;
 
 pub struct Model<'a> {
@@ -151,10 +151,9 @@ impl<'a> Model<'a> {
     pub fn projects(&self) -> bool {
         let is_parameter = |word: &Ident| self.input.generics.type_params().any(|parameter| parameter.ident == *word);
         self.fields().any(|field| {
-            let text = field.ty.to_token_stream().to_string();
-            let words: Vec<_> = text.split(' ').collect();
-            words.windows(2).any(|pair| {
-                matches!(pair[1], "::" | "as") && syn::parse_str(pair[0]).is_ok_and(|word| is_parameter(&word))
+            mentions_before(&field.ty, &|word, after| {
+                is_parameter(word)
+                    && (continues_path(after) || matches!(after, [TokenTree::Ident(next), ..] if next == "as"))
             })
         })
     }

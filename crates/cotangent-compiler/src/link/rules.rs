@@ -14,8 +14,8 @@ use super::bridge;
 use super::cells::{cells, has_tangent, is_buildable, primitive, read, word, write};
 use crate::ir::{Access, Bank, Type};
 use crate::lower::{Interface, Layout, Shape};
-use crate::rules::{Parameter, Passing, Role, Ruled, Site};
-use crate::syntax::{Key, Rule, private, take_marking};
+use crate::rules::{Parameter, Role, Ruled, Site};
+use crate::syntax::{Key, Passing, Rule, private, take_marking};
 use crate::twin::Member;
 use crate::unit::{Decline, RULE_KEY};
 

@@ -9,14 +9,14 @@ use syn::Signature;
 
 use super::bridge;
 use super::shapes::Shape;
-use crate::autodiff::{input_type, is_unique};
 use crate::calls::Input;
 use crate::ir::Bank;
 use crate::lower::{self, Layout};
+use crate::syntax::{Passing, input_type};
 
 /// Whether each parameter is written as a `&mut`. Callers know of no others.
 pub fn unique_parameters(signature: &Signature) -> Vec<bool> {
-    signature.inputs.iter().map(|input| is_unique(&input_type(input))).collect()
+    signature.inputs.iter().map(|input| Passing::of(&input_type(input)) == Passing::Unique).collect()
 }
 
 /// How a function changes an argument.

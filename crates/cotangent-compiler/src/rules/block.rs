@@ -7,9 +7,10 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprPath, Signature, parse_quote};
 
-use super::model::is_floatless;
-use super::{Parameter, Passing, Role, RuleFunctions, Ruled, numbered, tuple};
-use crate::syntax::{generated, mentions, private, private_at};
+use super::{Parameter, Role, RuleFunctions, Ruled};
+use crate::syntax::{
+    Passing, generated, is_floatless, may_borrow, mentions, numbered, one_or_tuple, private, private_at, row,
+};
 use crate::twin::{Callers, Rewriter, mode_parameter};
 
 pub(super) fn implementation(
@@ -62,7 +63,7 @@ pub(super) fn implementation(
 }
 
 pub(super) fn argument_names(ruled: &Ruled) -> Vec<Ident> {
-    (0..ruled.parameters.len()).map(|at| numbered("argument", at)).collect()
+    row("argument", ruled.parameters.len())
 }
 
 /// A function's path, for messages.
@@ -133,9 +134,9 @@ impl Linearisation<'_> {
             .unzip();
         let inputs: Vec<Ident> = ruled.inputs().map(|(at, _)| numbered("input", at)).collect();
         let (from, to) = if is_reverse { (&outputs, &inputs) } else { (&inputs, &outputs) };
-        let given = tuple(from.iter().map(|form| quote!(__calling.tangent(&#form, &mut __refill))));
-        let tangents: Vec<Ident> = (0..to.len()).map(|at| numbered("tangent", at)).collect();
-        let (pattern, inferred) = (tuple(&tangents), tuple(tangents.iter().map(|_| quote!(_))));
+        let given = one_or_tuple(from.iter().map(|form| quote!(__calling.tangent(&#form, &mut __refill))));
+        let tangents = row("tangent", to.len());
+        let (pattern, inferred) = (one_or_tuple(&tangents), one_or_tuple(tangents.iter().map(|_| quote!(_))));
         let linear = crate::syntax::located(
             quote! {
                 let mut __numbers = #private::rules::Flat::new();
@@ -185,8 +186,7 @@ impl Linearisation<'_> {
 
 /// Data without floats is not `Liftable`, so only the way in which its type is written shows that a copy is as good.
 fn can_be_copied(ty: &syn::Type) -> bool {
-    let borrows = ty.to_token_stream().to_string().contains('&');
-    is_floatless(ty) && !borrows && !mentions(ty, &|word| word == "Cell" || word == "RefCell")
+    is_floatless(ty) && !may_borrow(ty) && !mentions(ty, &|word| word == "Cell" || word == "RefCell")
 }
 
 /// What a call holds of a twin's arguments. The numbers of its inputs go to `__inputs`.

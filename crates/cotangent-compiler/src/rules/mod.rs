@@ -11,11 +11,11 @@ mod operation;
 mod root;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
-use syn::{Attribute, ImplItem, Item, ItemImpl, Signature, TraitItem};
+use quote::quote;
+use syn::{Attribute, ImplItem, Item, ItemImpl, Signature};
 
 pub use functions::{RuleFunctions, leave_plain};
-pub use model::{Parameter, Passing, Role, Ruled};
+pub use model::{Parameter, Role, Ruled};
 
 use crate::link::method_key;
 use crate::syntax::{Key, Rule, cfgs, inherited, private, rule};
@@ -62,24 +62,11 @@ pub fn definitions(member: &Member, functions: &RuleFunctions, rewriter: impl Fn
         let outer = site.owner.map(|(owner, _)| cfgs(&owner.attrs)).unwrap_or_default();
         Some(quote!(#(#outer)* #(#attributes)* const _: () = { #definition };))
     };
-    Site::all(member).into_iter().filter_map(define).chain(misplaced(&member.item)).collect()
+    Site::all(member).into_iter().filter_map(define).collect()
 }
 
 fn is_for_items(attribute: &Attribute) -> bool {
     attribute.path().is_ident("cfg") || attribute.path().is_ident("allow")
-}
-
-/// The error for a rule on anything but a function with a body of its own.
-fn misplaced(item: &Item) -> Option<TokenStream> {
-    let in_trait = |inner: &TraitItem| if let TraitItem::Fn(method) = inner { rule(&method.attrs) } else { None };
-    let rule = match item {
-        Item::Trait(item) => rule(&item.attrs).or_else(|| item.items.iter().find_map(in_trait)),
-        Item::Impl(syn::ItemImpl { attrs, .. })
-        | Item::Mod(syn::ItemMod { attrs, .. })
-        | Item::Type(syn::ItemType { attrs, .. }) => rule(attrs),
-        _ => None,
-    };
-    Some(syn::Error::new(rule?.span(), "a rule goes on a function, or on a method in an `impl`").into_compile_error())
 }
 
 fn definition(ruled: &Ruled, functions: &RuleFunctions, mut rewriter: Rewriter) -> TokenStream {
@@ -135,14 +122,4 @@ impl Ruled {
             Rule::Root(_) => root::twin_body(self, arguments),
         }
     }
-}
-
-fn numbered(stem: &str, position: usize) -> Ident {
-    format_ident!("__{stem}{position}")
-}
-
-/// One item stands for itself.
-fn tuple(items: impl IntoIterator<Item = impl quote::ToTokens>) -> TokenStream {
-    let items: Vec<_> = items.into_iter().collect();
-    if let [item] = &items[..] { quote!(#item) } else { quote!((#(#items),*)) }
 }

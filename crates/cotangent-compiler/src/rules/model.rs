@@ -1,14 +1,17 @@
 //! A ruled function as its rule sees it, and the signatures that can have no such rule.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Expr, FnArg, Generics, ImplItem, ItemImpl, Pat, ReceiverKind, ReturnType, Signature, Type, parse_quote};
+use syn::{Expr, FnArg, Generics, ImplItem, ItemImpl, Pat, ReturnType, Signature, Type, parse_quote};
 
 use super::Site;
 use super::root::Sibling;
-use crate::syntax::names::{CONTAINERS, FLOATLESS_TYPES, FLOATS, text};
+use crate::syntax::names::{FLOATS, text};
 use crate::syntax::visit_mut::{self, VisitMut};
-use crate::syntax::{Key, Marking, Rule, marking, mentions, respanned, substitute};
+use crate::syntax::{
+    Key, Passing, Rule, bare, continues_path, generic_arguments, has_no_derivative, input_type, is_abstract,
+    is_floatless, is_unit, located, mentions, referent, respanned, substitute, typed_parameters,
+};
 use crate::twin::float;
 
 /// It mentions neither `Self` nor `self`, so it can stand outside an impl.
@@ -40,13 +43,6 @@ pub struct Parameter {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Passing {
-    Owned,
-    Shared,
-    Unique,
-}
-
-#[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     /// The rule gives the derivative by it.
     Input,
@@ -74,11 +70,9 @@ impl Ruled {
             rule = rule.try_map(|expression| syn::parse2(without_self(expression.into_token_stream(), owner)))?;
         }
         let is_scalar = matches!(rule, Rule::Derivative(_));
-        let parameters = crate::twin::typed_parameters(&signature).map(|input| Parameter::new(input, is_scalar));
+        let parameters = typed_parameters(&signature).map(|input| Parameter::new(input, is_scalar));
         let result = match &signature.output {
-            ReturnType::Type(_, ty) if !matches!(&**ty, Type::Tuple(unit) if unit.elems.is_empty()) => {
-                Some((**ty).clone())
-            }
+            ReturnType::Type(_, ty) if !is_unit(ty) => Some((**ty).clone()),
             _ => None,
         };
         let mut parameters: Vec<Parameter> = parameters.collect();
@@ -114,11 +108,6 @@ impl Ruled {
         if self.is_unsafe { quote!(unsafe { #call }) } else { call }
     }
 
-    fn is_open(&self, ty: &Type) -> bool {
-        let is_parameter = |word: &Ident| self.generics.type_params().any(|parameter| parameter.ident == *word);
-        mentions(ty, &|word| is_parameter(word) || word == "impl" || word == "dyn")
-    }
-
     fn check_parameter(&self, Parameter { name, ty, passing, role, .. }: &Parameter) -> syn::Result<()> {
         let is_scalar = matches!(self.rule, Rule::Derivative(_));
         let advice = match role {
@@ -132,7 +121,7 @@ impl Ruled {
                 "`root_of =` gives no derivative of what is written to `{name}`; return the root, and take `{name}` by \
                  value or by `&`, or mark it `#[no_derivative]`"
             ),
-            Role::Input | Role::Unmentioned if self.is_open(ty) => {
+            Role::Input | Role::Unmentioned if is_abstract(ty, &self.generics) => {
                 format!("a rule needs the concrete type of `{name}`; write one, or mark `{name}` `#[no_derivative]`")
             }
             Role::Unmentioned if mentions(ty, &|word| FLOATS.has(word)) => format!(
@@ -155,7 +144,7 @@ impl Ruled {
                 at_rule("`derivative =` needs a function that returns a float; write `pullback =` and `pushforward =`")
             }
             (Rule::Derivative(expression), _) => check_derivative(expression, count),
-            (_, Some(result)) if self.is_open(result) || matches!(result, Type::Reference(_)) => {
+            (_, Some(result)) if is_abstract(result, &self.generics) || matches!(result, Type::Reference(_)) => {
                 Err(syn::Error::new_spanned(result, "a function with a rule must return an owned, concrete type"))
             }
             // A residual may read a `Param`, so a solver needs no input.
@@ -211,18 +200,11 @@ fn may_be_float(ty: &Type) -> bool {
 
 impl Parameter {
     fn new(input: &syn::PatType, is_scalar: bool) -> Self {
-        let mut ty = &*input.ty;
-        while let Type::Group(syn::TypeGroup { elem, .. }) | Type::Paren(syn::TypeParen { elem, .. }) = ty {
-            ty = elem;
-        }
-        let (passing, referent) = match ty {
-            Type::Reference(reference) if reference.mutability.is_some() => (Passing::Unique, &*reference.elem),
-            Type::Reference(reference) => (Passing::Shared, &*reference.elem),
-            _ => (Passing::Owned, ty),
-        };
-        let role = match marking(&input.attrs) {
-            Ok(Marking::NoDerivative) => Role::Cut,
-            _ if is_floatless(ty) => Role::Floatless,
+        let ty = bare(&input.ty);
+        let (passing, referent) = (Passing::of(ty), referent(ty));
+        let role = match ty {
+            _ if has_no_derivative(&input.attrs) => Role::Cut,
+            ty if is_floatless(ty) => Role::Floatless,
             _ if is_scalar && float(referent).is_none() => Role::Unmentioned,
             _ => Role::Input,
         };
@@ -246,35 +228,12 @@ impl Parameter {
 
     /// What the function takes, given the place that holds an input.
     pub fn lend(&self, held: impl ToTokens) -> TokenStream {
-        match self.passing {
-            Passing::Owned => quote!(#held),
-            Passing::Shared => quote!(&#held),
-            Passing::Unique => quote!(&mut #held),
-        }
-    }
-}
-
-pub(super) fn is_floatless(ty: &Type) -> bool {
-    match ty {
-        Type::Reference(syn::TypeReference { elem, .. })
-        | Type::Slice(syn::TypeSlice { elem, .. })
-        | Type::Array(syn::TypeArray { elem, .. })
-        | Type::Group(syn::TypeGroup { elem, .. }) => is_floatless(elem),
-        Type::Tuple(tuple) => tuple.elems.iter().all(is_floatless),
-        Type::Path(syn::TypePath { qself: None, path, .. }) => path.segments.last().is_some_and(|last| {
-            let syn::PathArguments::AngleBracketed(list) = &last.arguments else {
-                return FLOATLESS_TYPES.has(&last.ident);
-            };
-            let is_plain = |argument: &_| matches!(argument, syn::GenericArgument::Type(ty) if is_floatless(ty));
-            (CONTAINERS.has(&last.ident) || last.ident == "Range" || last.ident == "Cell")
-                && list.args.iter().all(is_plain)
-        }),
-        _ => false,
+        self.passing.lend(held)
     }
 }
 
 fn arguments_for(generics: &Generics) -> TokenStream {
-    let names = crate::twin::generic_arguments(generics);
+    let names = generic_arguments(generics);
     quote!(#(#names,)*)
 }
 
@@ -283,14 +242,9 @@ const RECEIVER: &str = "__self";
 
 /// A method's signature as a free function's.
 fn outside_impl(mut signature: Signature, owner: &ItemImpl) -> syn::Result<Signature> {
-    if let Some(FnArg::Receiver(receiver)) = signature.inputs.first() {
-        let ty = match &receiver.kind {
-            ReceiverKind::Typed(_, ty) => ty.to_token_stream(),
-            ReceiverKind::Reference(and, lifetime, mutability) => quote!(#and #lifetime #mutability Self),
-            _ => quote!(Self),
-        };
+    if let Some(input @ FnArg::Receiver(receiver)) = signature.inputs.first() {
         let (attributes, span) = (&receiver.attrs, receiver.self_token.span);
-        let (name, ty) = (Ident::new(RECEIVER, span), crate::syntax::located(ty, span));
+        let (name, ty) = (Ident::new(RECEIVER, span), located(input_type(input).into_token_stream(), span));
         signature.inputs[0] = parse_quote!(#(#attributes)* #name: #ty);
     }
     let (outer, own) = (&owner.generics, std::mem::take(&mut signature.generics));
@@ -329,8 +283,7 @@ fn without_self(tokens: TokenStream, owner: &ItemImpl) -> TokenStream {
         }
     }
     substitute(tokens, &|word, after| {
-        let is_colon = |token: &TokenTree| matches!(token, TokenTree::Punct(colon) if colon.as_char() == ':');
-        let starts_path = after.first().is_some_and(is_colon) && after.get(1).is_some_and(is_colon);
+        let starts_path = continues_path(after);
         match word.to_string().as_str() {
             "Self" if starts_path && !matches!(ty, Type::Path(_)) => Some(quote!(<#ty>)),
             "Self" => Some(ty.to_token_stream()),

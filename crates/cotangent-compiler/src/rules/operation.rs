@@ -4,9 +4,9 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::{Expr, Pat, Signature, parse_quote};
 
-use super::{Parameter, Role, Ruled, numbered, tuple};
-use crate::syntax::private;
+use super::{Parameter, Role, Ruled};
 use crate::syntax::visit_mut::{self, VisitMut};
+use crate::syntax::{Passing, one_or_tuple, private, row};
 use crate::twin::{Callers, Rewriter, mode_parameter, with_mode};
 
 pub(super) fn implementation(ruled: &Ruled, expression: &Expr, rewriter: &mut Rewriter) -> TokenStream {
@@ -26,8 +26,8 @@ pub(super) fn implementation(ruled: &Ruled, expression: &Expr, rewriter: &mut Re
         })
     };
     let (value, numbers) = (ruled.plain_call(arguments(quote!(.value))), arguments(quote!()));
-    let names: Vec<Ident> = (0..count).map(|at| numbered("partial", at)).collect();
-    let (partials, pattern) = (partials(ruled, expression, rewriter), tuple(&names));
+    let names = row("partial", count);
+    let (partials, pattern) = (partials(ruled, expression, rewriter), one_or_tuple(&names));
     let ((generics, _, bounds), generic_arguments) = (ruled.generics.split_for_impl(), ruled.generic_arguments());
     quote! {
         #partials
@@ -65,7 +65,7 @@ fn partials(ruled: &Ruled, expression: &Expr, rewriter: &mut Rewriter) -> TokenS
         if is_twin { quote!(#pattern: #ty) } else { quote!(#[no_derivative] #pattern: #ty) }
     });
     let parameters: TokenStream = parameters.map(|parameter| quote!(#parameter,)).collect();
-    let (result_type, types) = (&ruled.result, tuple(ruled.inputs().map(|(_, input)| &input.referent)));
+    let (result_type, types) = (&ruled.result, one_or_tuple(ruled.inputs().map(|(_, input)| &input.referent)));
     let mut signature: Signature = parse_quote!(fn __partials(#parameters #result: #result_type) -> #types);
     signature.generics = ruled.generics.clone();
     let body = match expression {
@@ -95,7 +95,7 @@ pub(super) fn twin_body(ruled: &Ruled, arguments: &[TokenStream]) -> TokenStream
     let constants = ruled.parameters.iter().zip(arguments).filter(|(parameter, _)| parameter.role != Role::Input);
     let call = ruled.call(constants.map(|(_, argument)| argument.clone()));
     let operands = ruled.inputs().map(|(at, input)| {
-        let (argument, star) = (&arguments[at], (input.passing == super::Passing::Shared).then(|| quote!(*)));
+        let (argument, star) = (&arguments[at], (input.passing == Passing::Shared).then(|| quote!(*)));
         quote!(#private::convert::<::core::primitive::f64, _, _>(#star #argument))
     });
     quote!(#private::convert(<#mode as #private::Mode>::apply(&#call, [#(#operands),*])))

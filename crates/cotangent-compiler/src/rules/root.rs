@@ -7,9 +7,9 @@ use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, ImplItem, Type, parse_quote,
 
 use super::block::{argument_names, held_arguments, in_twin, shown};
 use super::functions::{is_method, type_name};
-use super::{Parameter, Passing, Role, Ruled, Site};
+use super::{Parameter, Role, Ruled, Site};
 use crate::link::method_key;
-use crate::syntax::{Key, Marking, cfgs, generated, marking, private, private_at};
+use crate::syntax::{Key, Marking, Passing, cfgs, generated, marking, private, private_at};
 use crate::twin::{Rewriter, mode_parameter};
 
 /// What a solver's own impl tells of its residual.
@@ -55,7 +55,7 @@ impl Sibling {
         let answer = rewriter.ask(&residual.path);
         let ready =
             quote!((#answer! { differentiable else { false } { (#answer! { handle else {} }).is_ready(#asked) } }));
-        Some(rewriter.close_scope(Default::default(), quote!(), ready))
+        Some(rewriter.answered(ready))
     }
 }
 

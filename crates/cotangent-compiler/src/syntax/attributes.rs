@@ -5,7 +5,7 @@ use quote::ToTokens;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Expr, ExprPath, Meta, Path, Token, parse_quote};
+use syn::{Attribute, Expr, ExprPath, Item, Meta, Path, Token, TraitItem, parse_quote};
 
 const UNKNOWN_OPTION: &str = "unknown option; `#[differentiable]` takes `checkpoint`, `compiled`, `fast_math`, \
                               `derivative`, `pullback`, `pushforward` and `root_of`";
@@ -154,6 +154,32 @@ pub fn marking(attributes: &[Attribute]) -> syn::Result<Marking> {
 pub fn rule(attributes: &[Attribute]) -> Option<Rule> {
     let lists = attributes.iter().filter(|attribute| is_named(attribute.path(), "differentiable"));
     lists.filter_map(|list| list.meta.require_list().ok()).find_map(|list| Options::parse(list.tokens.clone()).ok()?.1)
+}
+
+pub fn has_no_derivative(attributes: &[Attribute]) -> bool {
+    matches!(marking(attributes), Ok(Marking::NoDerivative))
+}
+
+/// Where a function's attributes say `checkpoint`.
+pub fn checkpoint(attributes: &[Attribute]) -> Option<Span> {
+    if let Ok(Marking::Differentiable(options)) = marking(attributes) { options.checkpoint } else { None }
+}
+
+/// The error for a rule or a `checkpoint` on anything but a function with a body of its own.
+pub fn misplaced(item: &Item) -> Option<syn::Error> {
+    let refusal = |attributes: &[Attribute]| {
+        let rule = rule(attributes).map(|rule| (rule.span(), "a rule"));
+        let (span, what) = rule.or_else(|| Some((checkpoint(attributes)?, "`checkpoint`")))?;
+        Some(syn::Error::new(span, format!("{what} goes on a function, or on a method in an `impl`")))
+    };
+    let in_trait = |inner: &TraitItem| if let TraitItem::Fn(method) = inner { refusal(&method.attrs) } else { None };
+    match item {
+        Item::Trait(item) => refusal(&item.attrs).or_else(|| item.items.iter().find_map(in_trait)),
+        Item::Impl(syn::ItemImpl { attrs, .. })
+        | Item::Mod(syn::ItemMod { attrs, .. })
+        | Item::Type(syn::ItemType { attrs, .. }) => refusal(attrs),
+        _ => None,
+    }
 }
 
 /// Removes cotangent's attributes, and gives their paths.

@@ -9,10 +9,10 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
-use super::located;
+use super::{located, regroup};
 
 const PACKAGE: &str = "cotangent";
 
@@ -83,11 +83,7 @@ pub fn through_alias(arms: TokenStream) -> TokenStream {
                 output.truncate(before.len());
                 output.push(Ident::new(ALIAS, last.span()).into());
             }
-            (TokenTree::Group(group), _) => {
-                let mut aliased = Group::new(group.delimiter(), through_alias(group.stream()));
-                aliased.set_span(group.span());
-                output.push(aliased.into());
-            }
+            (TokenTree::Group(group), _) => output.push(regroup(&group, through_alias(group.stream()))),
             (token, _) => output.push(token),
         }
     }

@@ -48,26 +48,56 @@ pub fn generated(place: Span) -> Span {
     Span::call_site().located_at(place)
 }
 
+fn with_spans(tokens: TokenStream, change: &dyn Fn(Span) -> Span) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        if let TokenTree::Group(group) = &token {
+            token = regroup(group, with_spans(group.stream(), change));
+        }
+        token.set_span(change(token.span()));
+        token
+    };
+    tokens.into_iter().map(respan).collect()
+}
+
 /// `tokens` with [`generated`] spans. They must mention no variable, since its span says which one it is.
 pub fn respanned(tokens: impl ToTokens) -> TokenStream {
-    map_spans(tokens.into_token_stream(), &generated)
+    with_spans(tokens.into_token_stream(), &generated)
 }
 
 /// Generated `tokens`, with errors in them shown at `place`.
 pub fn located(tokens: TokenStream, place: Span) -> TokenStream {
-    map_spans(tokens, &|_| place)
+    with_spans(tokens, &|_| place)
 }
 
-fn map_spans(tokens: TokenStream, change: &dyn Fn(Span) -> Span) -> TokenStream {
-    let respan = |mut token: TokenTree| {
-        let span = change(token.span());
-        if let TokenTree::Group(group) = &token {
-            token = Group::new(group.delimiter(), map_spans(group.stream(), change)).into();
-        }
-        token.set_span(span);
-        token
-    };
-    tokens.into_iter().map(respan).collect()
+/// One of a row of generated variables.
+pub fn numbered(stem: &str, position: usize) -> Ident {
+    format_ident!("__{stem}{position}")
+}
+
+/// The whole row.
+pub fn row(stem: &str, count: usize) -> Vec<Ident> {
+    (0..count).map(|position| numbered(stem, position)).collect()
+}
+
+pub fn one_or_tuple(items: impl IntoIterator<Item = impl ToTokens>) -> TokenStream {
+    let items = Vec::from_iter(items);
+    if let [item] = &items[..] { quote!(#item) } else { quote!((#(#items),*)) }
+}
+
+/// `group` with other contents.
+pub fn regroup(group: &Group, tokens: TokenStream) -> TokenTree {
+    let mut regrouped = Group::new(group.delimiter(), tokens);
+    regrouped.set_span(group.span());
+    regrouped.into()
+}
+
+pub fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
+}
+
+/// Whether the tokens `after` a name start with `::`.
+pub fn continues_path(after: &[TokenTree]) -> bool {
+    is_punct(after.first(), ':') && is_punct(after.get(1), ':')
 }
 
 pub fn mentions(tokens: impl ToTokens, is_wanted: &dyn Fn(&Ident) -> bool) -> bool {
@@ -78,6 +108,16 @@ fn stream_mentions(tokens: TokenStream, is_wanted: &dyn Fn(&Ident) -> bool) -> b
     tokens.into_iter().any(|token| match token {
         TokenTree::Ident(ident) => is_wanted(&ident),
         TokenTree::Group(group) => mentions(group.stream(), is_wanted),
+        _ => false,
+    })
+}
+
+/// The same, with the tokens after each identifier.
+pub fn mentions_before(tokens: &dyn ToTokens, is_wanted: &dyn Fn(&Ident, &[TokenTree]) -> bool) -> bool {
+    let tokens = Vec::from_iter(tokens.to_token_stream());
+    tokens.iter().enumerate().any(|(index, token)| match token {
+        TokenTree::Ident(ident) => is_wanted(ident, &tokens[index + 1..]),
+        TokenTree::Group(group) => mentions_before(&group.stream(), is_wanted),
         _ => false,
     })
 }
@@ -93,11 +133,7 @@ fn substitute_in_stream(tokens: TokenStream, replacement: &Replacement) -> Token
     let tokens = Vec::from_iter(tokens);
     let replace = |(index, token): (usize, &TokenTree)| match token {
         TokenTree::Ident(ident) => replacement(ident, &tokens[index + 1..]).unwrap_or_else(|| ident.to_token_stream()),
-        TokenTree::Group(group) => {
-            let mut replaced = Group::new(group.delimiter(), substitute(group.stream(), replacement));
-            replaced.set_span(group.span());
-            replaced.into_token_stream()
-        }
+        TokenTree::Group(group) => regroup(group, substitute(group.stream(), replacement)).into(),
         _ => token.to_token_stream(),
     };
     tokens.iter().enumerate().map(replace).collect()

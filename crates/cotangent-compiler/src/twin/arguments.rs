@@ -8,7 +8,8 @@ use syn::{Expr, ExprCall, ExprMethodCall, ExprPath};
 use super::Rewriter;
 use super::arrays::reads_array;
 use super::blocks::is_open_call;
-use super::constants::{Quiet, Root, base, parent, takes_twin, variable};
+use super::captures::takes_twin;
+use super::constants::{Quiet, Root, base, parent, variable};
 use super::diversions::Diversion;
 use super::entries::{is_conversion, may_borrow_matrix};
 use super::matrices::{BINARY_METHODS, is_lu, is_lu_method};
@@ -179,14 +180,19 @@ impl Rewriter {
         let (mut twin, mut plain) = (place.clone(), place.clone());
         self.written(&mut plain);
         self.value(&mut twin);
-        let Some(sway) = sway else { return quote!([rooted #twin, #plain]) };
+        let plain = sway.map_or_else(|| quote!(#plain), |sway| self.leaning(&plain, &sway));
+        quote!([rooted #twin, #plain])
+    }
+
+    /// The value of `place`. A plain float becomes what its context expects, or failing that what `sway` says.
+    pub(super) fn leaning(&self, place: &Expr, sway: &TokenStream) -> TokenStream {
         let (private, mode) = (private(), &self.mode);
-        quote!([rooted #twin, match #private::Lift((#plain).__reborrow()).float() {
+        quote!(match #private::Lift((#place).__reborrow()).float() {
             __constant => {
                 let __leaning = __constant.leaning::<#mode, _>(#sway);
                 __constant.settle(&__leaning)
             }
-        }])
+        })
     }
 
     /// Whether an argument that rustc checks after the one at `position` may hold a number. It checks closures last.

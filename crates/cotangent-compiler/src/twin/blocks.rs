@@ -134,7 +134,11 @@ impl Rewriter {
         } else {
             self.value(&mut init.expr);
         }
-        self.pattern(&mut local.pat, binding);
+        if init.diverge.is_some() {
+            self.refutable(&mut local.pat, binding)
+        } else {
+            self.pattern(&mut local.pat, binding)
+        }
     }
 
     /// Rewrites the values of simple bindings, some of which stay plain.
@@ -164,7 +168,7 @@ impl Rewriter {
     }
 
     /// The twin of a call macro's closure, applied to `arguments`. Binding them by `let` gives each its type at once.
-    pub fn applied(&mut self, closure: &ExprClosure, arguments: &[TokenStream]) -> TokenStream {
+    pub fn applied(&mut self, closure: &ExprClosure, arguments: &[syn::Ident]) -> TokenStream {
         let mut twin = closure.clone();
         self.closure(&mut twin, Binding::Twin);
         let (parameters, output, body) = (twin.inputs.iter(), &twin.output, &twin.body);

@@ -1,30 +1,16 @@
 //! The first statements of a checkpoint's twin. See Note [Checkpoints on the tape] in the run-time crate.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Attribute, FnArg, Item, Pat, ReceiverKind, ReturnType, Signature, TraitItem, parse_quote};
+use syn::{Attribute, FnArg, Pat, ReturnType, Signature, parse_quote};
 
-use super::function::{Callers, has_no_derivative, passing, returns_borrow};
-use super::{generic_arguments, mode_parameter};
-use crate::syntax::{Marking, generated, marking, mentions, private, private_at};
-
-fn option(attributes: &[Attribute]) -> Option<proc_macro2::Span> {
-    if let Ok(Marking::Differentiable(options)) = marking(attributes) { options.checkpoint } else { None }
-}
-
-/// The error for the option on anything but a function with a body of its own.
-pub fn misplaced(item: &Item) -> Option<TokenStream> {
-    let in_trait = |inner: &TraitItem| if let TraitItem::Fn(method) = inner { option(&method.attrs) } else { None };
-    let span = match item {
-        Item::Trait(item) => option(&item.attrs).or_else(|| item.items.iter().find_map(in_trait)),
-        Item::Impl(syn::ItemImpl { attrs, .. })
-        | Item::Mod(syn::ItemMod { attrs, .. })
-        | Item::Type(syn::ItemType { attrs, .. }) => option(attrs),
-        _ => None,
-    };
-    Some(syn::Error::new(span?, "`checkpoint` goes on a function, or on a method in an `impl`").into_compile_error())
-}
+use super::function::Callers;
+use super::mode_parameter;
+use crate::syntax::{
+    Passing, checkpoint, generated, generic_arguments, has_no_derivative, input_type, is_abstract, may_borrow,
+    numbered, private, private_at,
+};
 
 /// A function, whose twin is to start with [`Checkpoint::prologue`].
 pub struct Checkpoint<'a> {
@@ -42,13 +28,13 @@ impl<'a> Checkpoint<'a> {
         twin: &mut Signature,
         callers: Callers,
     ) -> Option<Self> {
-        option(attributes)?;
+        checkpoint(attributes)?;
         let mut bindings = TokenStream::new();
         for (at, input) in twin.inputs.iter_mut().enumerate() {
             if let FnArg::Typed(syn::PatType { pat, .. }) = input
                 && !matches!(&**pat, Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none())
             {
-                let name = format_ident!("__argument{at}");
+                let name = numbered("argument", at);
                 bindings.extend(quote!(let #pat = #name;));
                 **pat = parse_quote!(#name);
             }
@@ -71,19 +57,14 @@ impl<'a> Checkpoint<'a> {
 
     fn refusal(&self) -> Option<syn::Error> {
         let Signature { inputs, output, generics, .. } = self.original;
-        let is_open = |tokens: &dyn ToTokens| {
-            mentions(tokens, &|word| {
-                word == "impl" || word == "dyn" || generics.type_params().any(|each| each.ident == *word)
-            })
-        };
-        if let Some(input) = inputs.iter().find(|input| is_open(input)) {
+        if let Some(input) = inputs.iter().find(|input| is_abstract(input, generics)) {
             let advice = "a checkpoint keeps a copy of each argument, so it needs a concrete type; write one, or put \
                           `checkpoint` on a function that calls this one";
             return Some(syn::Error::new_spanned(input, advice));
         }
         let ReturnType::Type(_, result) = output else { return None };
         let advice = "a checkpoint must return an owned, concrete type";
-        (is_open(result) || returns_borrow(self.original)).then(|| syn::Error::new_spanned(result, advice))
+        (is_abstract(result, generics) || may_borrow(result)).then(|| syn::Error::new_spanned(result, advice))
     }
 
     fn call(&self, twin: &Signature, callee: TokenStream) -> TokenStream {
@@ -92,39 +73,37 @@ impl<'a> Checkpoint<'a> {
         let [mut keeps, mut restores, mut checks, mut writes] = [(); 4].map(|()| TokenStream::new());
         let (mut passed, mut outputs) = (Vec::new(), vec![output(&quote!(__result))]);
         for (at, (original, input)) in self.original.inputs.iter().zip(&twin.inputs).enumerate() {
-            let (name, passing, is_plain) = match (original, input) {
+            let passing = Passing::of(&input_type(original));
+            let (name, is_plain) = match (original, input) {
                 (FnArg::Typed(original), FnArg::Typed(input)) => {
                     let Pat::Ident(name) = &*input.pat else { continue };
-                    let is_plain = has_no_derivative(original) && self.callers == Callers::Informed;
-                    (name.ident.to_token_stream(), passing(&original.ty), is_plain)
+                    (
+                        name.ident.to_token_stream(),
+                        has_no_derivative(&original.attrs) && self.callers == Callers::Informed,
+                    )
                 }
-                (_, FnArg::Receiver(receiver)) => {
-                    (receiver.self_token.to_token_stream(), receiving(&receiver.kind), false)
-                }
+                (_, FnArg::Receiver(receiver)) => (receiver.self_token.to_token_stream(), false),
                 _ => continue,
             };
-            let [kept, copy] = ["kept", "copy"].map(|stem| format_ident!("__{stem}{at}"));
+            let [kept, copy] = ["kept", "copy"].map(|stem| numbered(stem, at));
             let (span, shown) = (generated(original.span()), name.to_string());
             let (located, keep) = (private_at(span), syn::Ident::new(if is_plain { "cloned" } else { "keep" }, span));
-            let referent = if passing == "owned" { quote!(&#name) } else { quote!(&*#name) };
+            let referent = if passing == Passing::Owned { quote!(&#name) } else { quote!(&*#name) };
             let input =
                 quote_spanned!(span=> #located::checkpoint::Input(#referent, ::core::marker::PhantomData::<#mode>));
             keeps.extend(quote!(let #kept = #input.#keep(&mut __arguments);));
             restores.extend(quote!(let mut #copy = #kept.restore(__unstash);));
-            passed.push(match passing {
-                "shared" => {
-                    checks.extend(quote!(#kept.require_unchanged::<#mode>(&#copy, #function, #shown);));
-                    quote!(&#copy)
-                }
-                "unique" => {
+            passed.push(passing.lend(&copy));
+            match passing {
+                Passing::Owned => {}
+                Passing::Shared => checks.extend(quote!(#kept.require_unchanged::<#mode>(&#copy, #function, #shown);)),
+                Passing::Unique => {
                     let position = syn::Index::from(outputs.len());
                     writes
                         .extend(quote!(#private::Assign::assign(#name, __outputs.#position.restore(&mut __unstash));));
                     outputs.push(output(&copy));
-                    quote!(&mut #copy)
                 }
-                _ => quote!(#copy),
-            });
+            }
         }
         let generics = generic_arguments(&self.original.generics);
         let mut run = quote!(#callee::<#(#generics),*>(#(#passed),*));
@@ -146,14 +125,5 @@ impl<'a> Checkpoint<'a> {
             #writes
             return __result;
         }
-    }
-}
-
-fn receiving(kind: &ReceiverKind) -> &'static str {
-    match kind {
-        ReceiverKind::Reference(_, _, Some(_)) => "unique",
-        ReceiverKind::Reference(..) => "shared",
-        ReceiverKind::Typed(_, ty) => passing(ty),
-        _ => "owned",
     }
 }

@@ -3,21 +3,16 @@
 //! Note [Quiet expressions]: arithmetic on literals, constants, casts and plain locals is left as the user wrote it,
 //! and its result is lifted to whatever the context expects. So it can go to a callee that has no twin.
 
-use std::collections::{BTreeMap, HashSet};
-
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{BinOp, Expr, ExprClosure, Lit, UnOp};
+use syn::{BinOp, Expr, ExprPath, Lit, UnOp};
 
 use super::Rewriter;
 use super::scope::Binding;
-use super::types::{float, last_name};
-use crate::syntax::names::{
-    ADAPTERS, FLOAT_METHODS, FLOATS, READING_METHODS, is_capitalised, is_constant, is_std_method, text,
-};
-use crate::syntax::visit::{self, Visit};
-use crate::syntax::{Key, generated, mentions, private, private_at};
+use super::types::{float, last_name, prefix};
+use crate::syntax::names::{ADAPTERS, FLOAT_METHODS, FLOATS, is_capitalised, is_constant};
+use crate::syntax::{generated, is_free, mentions, private, private_at};
 
 /// The plain value that a place is part of.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,18 +22,6 @@ pub enum Root {
     GenericConstant,
     Captured,
     NoDerivative,
-}
-
-/// The variables that a call macro's closure takes from around it.
-pub struct Captures {
-    /// Those that it may change, whose twins therefore cannot be kept.
-    changed: HashSet<String>,
-    /// The others that it lends, each with the cell for its twin.
-    cells: BTreeMap<Ident, Ident>,
-    /// Whether the derivative is by `Params`, which a capture may hold.
-    lists_params: bool,
-    /// Whether other threads may read the cells.
-    has_threads: bool,
 }
 
 /// How plain a quiet expression is, least demanding first.
@@ -149,13 +132,18 @@ impl Rewriter {
             Some(Some(Binding::NoDerivative)) => return Some(Root::NoDerivative),
             Some(Some(_)) => return None,
             Some(None) if self.is_length(name) => return None,
+            Some(None)
+                if self.captures.as_ref().is_some_and(|captures| captures.assigns(name)) && is_constant(name) =>
+            {
+                return Some(Root::Captured);
+            }
             Some(None) if !is_capitalised(name) => {
                 return (self.captures.is_some() && !self.in_unknown_macro).then_some(Root::Captured);
             }
             _ => {}
         }
-        let is_generic =
-            root.path.segments.len() > 1 && mentions(root, &|name| name == "Self" || self.is_generic(name));
+        let has_owner = root.qself.is_some() || root.path.segments.len() > 1;
+        let is_generic = has_owner && mentions(root, &|name| name == "Self" || self.is_generic(name));
         is_constant(name).then_some(if is_generic { Root::GenericConstant } else { Root::Constant })
     }
 
@@ -239,31 +227,53 @@ impl Rewriter {
 
     /// The step of `Lift` that lends the twin of `root`, from wherever that can be kept.
     pub(super) fn lending_step(&mut self, root: &Expr) -> Option<TokenStream> {
-        let mode = self.mode.clone();
-        match self.root(root)? {
-            Root::Constant => {
-                let table = super::statics::table();
-                Some(quote!(tabulated::<#mode>(#table)))
+        let is_constant = self.constant_test(root);
+        self.lending_step_given(root, is_constant)
+    }
+
+    fn lending_step_given(&mut self, root: &Expr, is_constant: Option<TokenStream>) -> Option<TokenStream> {
+        let (mode, table) = (self.mode.clone(), super::statics::table());
+        match (self.root(root)?, is_constant) {
+            (Root::Constant, None) => Some(quote!(tabulated::<#mode>(#table))),
+            (Root::Constant, Some(is_constant)) => {
+                let cell = self.captures.as_mut()?.untyped_cell();
+                Some(quote!(tabulated_if::<#mode>(#is_constant, #table, #cell)))
             }
-            Root::Captured => {
-                let (name, captures) = (variable(root)?, self.captures.as_mut()?);
-                let next = format_ident!("__capture{}", captures.cells.len());
-                let kept = !captures.changed.contains(&text(name));
-                let cell = kept.then(|| captures.cells.entry(name.clone()).or_insert(next))?;
+            (Root::Captured, _) => {
+                let cell = self.captures.as_mut()?.cell(variable(root)?)?;
                 Some(quote!(view::<#mode>(#cell)))
             }
-            Root::GenericConstant | Root::NoDerivative => None,
+            (Root::GenericConstant | Root::NoDerivative, _) => None,
+        }
+    }
+
+    /// Whether `root` is the same in every call, if only rustc can tell. See Note [Constants in a closure] in the
+    /// run-time crate.
+    fn constant_test(&self, root: &Expr) -> Option<TokenStream> {
+        let (Expr::Path(ExprPath { qself, path, .. }), Some(_)) = (root, &self.captures) else { return None };
+        let private = private();
+        match (qself, path.get_ident()) {
+            _ if self.root(root) != Some(Root::Constant) => None,
+            (None, Some(name)) => Some(quote!(#private::captures_nothing(|| { let _ = &#name; }))),
+            (None, None) if is_free(&prefix(path, path.segments.len() - 1)) => None,
+            _ => Some(quote!(false)),
         }
     }
 
     /// The twin of a plain place that is read by value.
     pub(super) fn read(&mut self, place: &mut Expr) {
-        let private = private();
-        let step = matches!(place, Expr::Path(_)).then(|| self.lending_step(place)).flatten();
+        let (private, test) = (private(), self.constant_test(place));
+        let answer = test.as_ref().map(|_| quote!(__is_constant));
+        let step = matches!(place, Expr::Path(_)).then(|| self.lending_step_given(place, answer)).flatten();
         self.written(place);
-        *place = self.lifted(match step {
-            Some(step) => quote!(#private::Lift((#place).__reborrow()).#step.0),
-            None => quote!((#place).__reborrow()),
+        let mut plain = quote!((#place).__reborrow());
+        if let Some(step) = step {
+            plain = quote!(#private::Lift(#plain).#step.0);
+        }
+        // The test borrows the place, so it goes before the move.
+        *place = self.lifted(match test {
+            Some(test) => quote_spanned!(generated(place.span())=> match #test { __is_constant => #plain }),
+            None => plain,
         });
     }
 
@@ -274,82 +284,9 @@ impl Rewriter {
         Expr::Verbatim(quote_spanned!(generated(place.span())=> (*#private::Lift(&#place).peel().#step.0)))
     }
 
-    /// A rewriter for the closure of a call macro.
-    pub fn for_closure(key: Key, mode: TokenStream, closure: &ExprClosure) -> Self {
-        let lists_params = closure.inputs.is_empty();
-        let changed = changed_variables(&closure.body, |call| {
-            !takes_twin(call, lists_params) && !FLOAT_METHODS.has(&call.method) && !super::arrays::reads_array(call)
-        });
-        let mut rewriter = Rewriter::new(key);
-        rewriter.mode = mode;
-        let has_threads = super::threads::may_use_threads(closure);
-        rewriter.captures = Some(Captures { changed, cells: BTreeMap::new(), lists_params, has_threads });
-        rewriter.plain_locals = super::plain_locals::PlainLocals::of(&|visitor| visitor.visit_expr_closure(closure));
-        rewriter
-    }
-
-    pub(super) fn lists_params(&self) -> bool {
-        self.captures.as_ref().is_some_and(|captures| captures.lists_params)
-    }
-
-    /// Declares the cells that the closure keeps its captures' twins in.
-    pub fn capture_cells(&self) -> TokenStream {
-        let (private, mode) = (private(), &self.mode);
-        let (names, cells): (Vec<_>, Vec<_>) = self.captures.iter().flat_map(|captures| &captures.cells).unzip();
-        let (outer, wrapper) = (self.outer_cells(), self.cell_wrapper());
-        quote!(#(let #cells = &#wrapper(#private::Lift(&#names).peel().cell::<#mode>());)* #outer)
-    }
-
-    /// The function that makes a cell fit to be shared, if it may have to be.
-    pub(super) fn cell_wrapper(&self) -> Option<TokenStream> {
-        let private = private();
-        self.captures.as_ref().filter(|captures| captures.has_threads).map(|_| quote!(#private::shared_cell))
-    }
-
     /// Whether the last argument of this call names a function, where it could also name a captured variable.
     pub(super) fn passes_function(&self, call: &syn::ExprMethodCall) -> bool {
         ADAPTERS.has(&call.method)
             && call.args.last().and_then(variable).is_some_and(|name| self.binding(name).is_none())
-    }
-}
-
-/// Whether a method call on a captured variable is given its twin. Any other runs on the plain value.
-///
-/// A user's method with arguments may be handed active floats. One without may need `&mut`, and gives a constant
-/// unless it reads a listed `Param`.
-pub fn takes_twin(call: &syn::ExprMethodCall, lists_params: bool) -> bool {
-    let may_be_active = lists_params || !call.args.is_empty();
-    let is_as_written = matches!(*call.receiver, Expr::Paren(_));
-    let only_reads = READING_METHODS.has(&call.method) || super::entries::views_matrix(call);
-    !is_as_written && (only_reads || !is_std_method(&call.method) && may_be_active)
-}
-
-/// The variables that `code` may change, given which method calls may change their receivers.
-pub fn changed_variables(code: &Expr, may_change: impl Fn(&syn::ExprMethodCall) -> bool) -> HashSet<String> {
-    let mut changes = Changes { names: HashSet::new(), may_change };
-    changes.visit_expr(code);
-    changes.names
-}
-
-struct Changes<F> {
-    names: HashSet<String>,
-    may_change: F,
-}
-
-impl<'ast, F: Fn(&syn::ExprMethodCall) -> bool> Visit<'ast> for Changes<F> {
-    fn visit_expr(&mut self, expr: &'ast Expr) {
-        let changed = match expr {
-            Expr::Assign(assignment) => Some(&assignment.left),
-            Expr::Binary(binary) if is_compound_assignment(&binary.op) => Some(&binary.left),
-            Expr::Reference(reference) if reference.mutability.is_some() => Some(&reference.expr),
-            Expr::MethodCall(call) if (self.may_change)(call) => Some(&call.receiver),
-            _ => None,
-        };
-        self.names.extend(changed.and_then(|place| variable(base(place))).map(text));
-        visit::visit_expr(self, expr);
-    }
-
-    fn visit_macro(&mut self, call: &'ast syn::Macro) {
-        super::macros::expressions(call).iter().for_each(|expr| Visit::visit_expr(self, expr));
     }
 }

@@ -8,7 +8,7 @@ use quote::{format_ident, quote};
 use syn::{Item, ItemMod};
 
 use crate::derive::twin_export;
-use crate::syntax::{Marking, cfgs, marking, respanned};
+use crate::syntax::{cfgs, has_no_derivative, respanned};
 
 pub fn is_for_tests(module: &ItemMod) -> bool {
     cfgs(&module.attrs).iter().any(|cfg| cfg.parse_args::<Ident>().is_ok_and(|name| name == "test"))
@@ -16,7 +16,7 @@ pub fn is_for_tests(module: &ItemMod) -> bool {
 
 /// Whether the attribute on an enclosing module reaches `module`.
 fn is_covered(module: &ItemMod) -> bool {
-    !is_for_tests(module) && !matches!(marking(&module.attrs), Ok(Marking::NoDerivative))
+    !is_for_tests(module) && !has_no_derivative(&module.attrs)
 }
 
 /// The module inside `module` that lists its twins.

@@ -11,7 +11,7 @@ use super::types::{float, last_name};
 use super::{matrices, watching};
 use crate::syntax::names::{FLOATLESS_TYPES, is_capitalised};
 use crate::syntax::visit_mut::{self, VisitMut};
-use crate::syntax::{generated, private_at};
+use crate::syntax::{generated, private, private_at};
 
 /// The operands of an expression that needs no rewriting itself.
 struct Operands<'a>(&'a mut Rewriter);
@@ -73,6 +73,11 @@ impl Rewriter {
                 let private = private_at(span);
                 *expr = Expr::Verbatim(quote_spanned!(span=> #private::Lift(#expr.__reborrow()).float().finish(#hint)));
             }
+            Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr: reference, .. }) if self.may_be_data(reference) => {
+                let private = private();
+                let adapted = self.leaning(expr, &quote!(#private::Unswayed));
+                *expr = Expr::Verbatim(quote!((#adapted)));
+            }
             Expr::Index(_) | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), .. }) => self.borrowed(expr),
             Expr::Reference(reference) if reference.mutability.is_some() => self.written(&mut reference.expr),
             Expr::Reference(reference) => self.borrowed(&mut reference.expr),
@@ -104,7 +109,7 @@ impl Rewriter {
             Expr::Match(choice) => self.choice(choice),
             Expr::Let(test) => {
                 self.scrutinee(&mut test.expr);
-                self.pattern(&mut test.pat, Binding::Part);
+                self.refutable(&mut test.pat, Binding::Part);
             }
             Expr::If(branch) => {
                 self.scoped(|this| {
@@ -133,6 +138,12 @@ impl Rewriter {
             Expr::Const(_) => *expr = self.lifted(&*expr),
             _ => visit_mut::visit_expr_mut(&mut Operands(self), expr),
         }
+    }
+
+    /// Whether `expr` is a variable that a pattern may have taken out of a `#[no_derivative]` parameter.
+    fn may_be_data(&self, expr: &Expr) -> bool {
+        variable(expr).is_some_and(|name| self.binding(name) == Some(Binding::Part))
+            && self.locals.iter().any(|(_, binding)| *binding == Binding::NoDerivative)
     }
 
     /// Whether `operand` is a lower-case name that nothing here binds. Where no function can stand it is misspelt, and
@@ -322,7 +333,7 @@ impl Rewriter {
             arm.comma.get_or_insert_default();
             self.configured(&arm.attrs, |this| {
                 this.scoped(|this| {
-                    this.pattern(&mut arm.pat, Binding::Part);
+                    this.refutable(&mut arm.pat, Binding::Part);
                     this.value(&mut arm.body);
                 });
             });

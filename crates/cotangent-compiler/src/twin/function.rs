@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use syn::{Block, FnArg, Item, ItemFn, Pat, PatType, ReturnType, Signature, Stmt, Type, parse_quote};
+use syn::{Block, FnArg, Item, ItemFn, Pat, PatType, ReturnType, Signature, Type, parse_quote};
 
 use super::arrays::is_view;
 use super::checkpoint::Checkpoint;
@@ -15,7 +15,10 @@ use crate::link;
 use crate::rules::Site;
 use crate::syntax::names::FLOAT_METHODS;
 use crate::syntax::visit::Visit;
-use crate::syntax::{Marking, cfgs, generated, inherited, marking, mentions, private};
+use crate::syntax::{
+    Marking, Passing, cfgs, generated, has_no_derivative, inherited, marking, may_borrow, mentions, numbered, private,
+    typed_parameters,
+};
 
 /// Who calls a twin, which decides the type of a `#[no_derivative]` parameter.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,27 +29,6 @@ pub enum Callers {
     Uninformed,
 }
 
-pub(super) fn has_no_derivative(parameter: &PatType) -> bool {
-    matches!(marking(&parameter.attrs), Ok(Marking::NoDerivative))
-}
-
-pub fn typed_parameters(signature: &Signature) -> impl Iterator<Item = &PatType> {
-    signature.inputs.iter().filter_map(|input| match input {
-        FnArg::Typed(parameter) => Some(parameter),
-        FnArg::Receiver(_) => None,
-    })
-}
-
-/// `owned`, `shared` or `unique`.
-pub(super) fn passing(ty: &Type) -> &'static str {
-    match ty {
-        Type::Reference(reference) if reference.mutability.is_some() => "unique",
-        Type::Reference(_) => "shared",
-        Type::Group(group) => passing(&group.elem),
-        _ => "owned",
-    }
-}
-
 /// Gives each parameter a plain name, and returns the names.
 pub fn name_parameters(signature: &mut Signature) -> Vec<Ident> {
     let parameters = signature.inputs.iter_mut().filter_map(|input| match input {
@@ -54,7 +36,7 @@ pub fn name_parameters(signature: &mut Signature) -> Vec<Ident> {
         FnArg::Receiver(_) => None,
     });
     let rename = |(index, parameter): (usize, &mut PatType)| {
-        let name = format_ident!("__argument{index}");
+        let name = numbered("argument", index);
         *parameter.pat = parse_quote!(#name);
         name
     };
@@ -91,12 +73,16 @@ impl Rewriter {
                     self.locals.push(("self".into(), Binding::Twin));
                 }
                 FnArg::Typed(parameter) => {
-                    let is_plain = has_no_derivative(parameter);
+                    let is_plain = has_no_derivative(&parameter.attrs);
                     if !is_plain || callers == Callers::Uninformed {
                         *parameter.ty = self.twin_type(&parameter.ty);
                     }
                     parameter.attrs = inherited(&parameter.attrs);
-                    self.pattern(&mut parameter.pat, if is_plain { Binding::NoDerivative } else { Binding::Twin });
+                    match is_plain {
+                        // It takes a plain value apart, so it stays as it is.
+                        true => self.pattern(&mut parameter.pat.clone(), Binding::NoDerivative),
+                        false => self.pattern(&mut parameter.pat, Binding::Twin),
+                    }
                 }
             }
         }
@@ -109,46 +95,52 @@ impl Rewriter {
     /// The signature and the body of a function's twin. Every differentiated body is produced here.
     pub fn function(&mut self, signature: &Signature, body: &Block, callers: Callers) -> (Signature, TokenStream) {
         if let Some(twin) = crate::autodiff::Twin::of(body) {
-            let outer_generics = (self.generics.clone(), self.lengths.clone());
-            let mut signature = self.scoped(|this| this.signature(&twin.signature, callers));
+            let mut signature = self.in_function(|this| this.signature(&twin.signature, callers));
             signature.generics.make_where_clause().predicates.extend(twin.predicates);
-            (self.generics, self.lengths) = outer_generics;
             return (signature, twin.body);
         }
         self.plain_locals = PlainLocals::of(&|uses| {
             uses.visit_signature(signature);
             uses.visit_block(body);
         });
-        let outer_generics = (self.generics.clone(), self.lengths.clone());
-        let twin = self.scoped(|this| {
-            let twin_signature = this.signature(signature, callers);
-            let uninformed = typed_parameters(signature).filter(|_| callers == Callers::Uninformed);
-            let lowerings: Vec<_> = uninformed.filter_map(|parameter| this.lowering(parameter)).collect();
-            let macros = this.macros_used_by(body).into_iter().map(|definition| Stmt::Item(Item::Macro(definition)));
-            let macros: Vec<_> = macros.collect();
+        self.in_function(|this| {
+            let mut twin = this.signature(signature, callers);
+            let lowerings = (callers == Callers::Uninformed).then(|| this.lowerings(signature, &mut twin));
+            let macros = this.macros_used_by(body);
             let mut body = body.clone();
             this.block(&mut body);
             let statements = &body.stmts;
-            (twin_signature, quote!(#(#macros)* #(#lowerings)* #(#statements)*))
-        });
-        (self.generics, self.lengths) = outer_generics;
-        twin
+            (twin, quote!(#(#macros)* #lowerings #(#statements)*))
+        })
     }
 
-    /// Makes a method's `#[no_derivative]` parameter plain.
-    fn lowering(&self, parameter: &PatType) -> Option<TokenStream> {
-        let Pat::Ident(pattern) = &*parameter.pat else { return None };
-        let plain = self.plain_argument(&pattern.ident, &parameter.ty);
-        has_no_derivative(parameter).then(|| quote!(let #pattern = #plain;))
+    /// Makes a method's `#[no_derivative]` parameters plain. Their patterns move from `twin` to these statements.
+    fn lowerings(&self, original: &Signature, twin: &mut Signature) -> TokenStream {
+        let mut statements = TokenStream::new();
+        for (at, pair) in original.inputs.iter().zip(&mut twin.inputs).enumerate() {
+            if let (FnArg::Typed(PatType { attrs, pat, ty, .. }), FnArg::Typed(parameter)) = pair
+                && has_no_derivative(attrs)
+                && !matches!(**pat, Pat::Wild(_))
+            {
+                let name = match &**pat {
+                    Pat::Ident(pattern) => pattern.ident.clone(),
+                    _ => numbered("argument", at),
+                };
+                let plain = self.plain_argument(&name, ty);
+                *parameter.pat = parse_quote!(#name);
+                statements.extend(quote!(let #pat = #plain;));
+            }
+        }
+        statements
     }
 
     /// The plain value of a parameter that has the twin of type `ty`.
     pub(super) fn plain_argument(&self, name: &impl quote::ToTokens, ty: &Type) -> TokenStream {
         let (private, mode) = (private(), &self.mode);
-        match passing(ty) {
-            "shared" => quote!(&*#private::Lowering(#name).unless_plain().in_mode::<#mode>().borrowed()),
-            "owned" => quote!(#private::Lowering(#name).unless_owned_plain().in_mode::<#mode>().owned()),
-            _ => quote!(#name),
+        match Passing::of(ty) {
+            Passing::Shared => quote!(&*#private::Lowering(#name).unless_plain().in_mode::<#mode>().borrowed()),
+            Passing::Owned => quote!(#private::Lowering(#name).unless_owned_plain().in_mode::<#mode>().owned()),
+            Passing::Unique => quote!(#name),
         }
     }
 }
@@ -224,7 +216,7 @@ fn arms(signature: &Signature, member: &Member) -> TokenStream {
     let (private, key) = (private(), member.key);
     let called = is_nameable(signature).then(|| quote!(&$($function)*));
     let twin = quote!(<#private::Key<#key> as #private::Registered<_>>::HANDLE.at::<$M>(#called).call $($generics)*);
-    let passed = typed_parameters(signature).map(|parameter| match has_no_derivative(parameter) {
+    let passed = typed_parameters(signature).map(|parameter| match has_no_derivative(&parameter.attrs) {
         true => quote!(inert),
         false => quote!(passed),
     });
@@ -244,12 +236,14 @@ fn arms(signature: &Signature, member: &Member) -> TokenStream {
 /// The arms that call `twin`, or without one the function itself on plain values.
 fn calling_arms(signature: &Signature, twin: Option<TokenStream>) -> TokenStream {
     let private = private();
-    let kind = |parameter: &PatType| match (format_ident!("{}", passing(&parameter.ty)), float(&parameter.ty)) {
-        _ if (twin.is_none() || has_no_derivative(parameter)) && is_view(&parameter.ty) => quote!((no_derivative view)),
-        (passing, _) if twin.is_none() || has_no_derivative(parameter) => quote!((no_derivative #passing)),
+    let kind = |parameter: &PatType| match (Passing::of(&parameter.ty), float(&parameter.ty)) {
+        _ if (twin.is_none() || has_no_derivative(&parameter.attrs)) && is_view(&parameter.ty) => {
+            quote!((no_derivative view))
+        }
+        (passing, _) if twin.is_none() || has_no_derivative(&parameter.attrs) => quote!((no_derivative #passing)),
         (_, Some(float)) => quote!((float ::core::primitive::#float)),
         // A copy could not outlive the call, and `dyn` has none.
-        _ if returns_borrow(signature) => quote!((other)),
+        _ if may_borrow(&signature.output) => quote!((other)),
         (passing, None) if !mentions(&parameter.ty, &|word| word == "dyn" || word == "impl") => quote!((#passing)),
         _ => quote!((other)),
     };
@@ -265,20 +259,11 @@ fn calling_arms(signature: &Signature, twin: Option<TokenStream>) -> TokenStream
     let direct = call(names.iter().map(|name| quote!($#name)).collect());
     let through_closure = call(names.iter().map(|name| quote!([any #name])).collect());
     // A closure is generic over a lifetime only if its parameter says so.
-    let types = typed_parameters(signature).map(|parameter| match passing(&parameter.ty) {
-        "shared" => quote!(&_),
-        "unique" => quote!(&mut _),
-        _ => quote!(_),
-    });
+    let types = typed_parameters(signature).map(|parameter| Passing::of(&parameter.ty).lend(quote!(_)));
     quote! {
         (call $M:ty, $guess:ident [$($function:tt)*] [$($generics:tt)*] #($#names:tt)*) => { #direct };
         (value $M:ty, [$($function:tt)*] [$($generics:tt)*]) => { |#(#names: #types),*| #through_closure };
     }
-}
-
-pub(super) fn returns_borrow(signature: &Signature) -> bool {
-    let output = quote::ToTokens::to_token_stream(&signature.output).to_string();
-    output.contains(['&', '\'']) || output.contains("impl")
 }
 
 /// For a module named `f64` or `f32`: the functions by which a twin reaches those that hide the primitive's.
@@ -295,7 +280,7 @@ pub fn primitive_names(items: &[Item]) -> TokenStream {
             rewriter.function(&signature, &parse_quote!({ #name(#(#arguments),*) }), Callers::Uninformed);
         twin.ident = format_ident!("__{name}");
         twin.generics = super::with_mode(&twin.generics);
-        let body = rewriter.close_scope(Default::default(), quote!(), body);
+        let body = rewriter.answered(body);
         quote!(#[doc(hidden)] #visibility #twin { #body })
     };
     hiding.map(forwarder).collect()

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, ImplItem, ImplItemConst, ImplItemFn, ItemImpl, Path, ReceiverKind, Type};
 
 use super::checkpoint::Checkpoint;
-use super::function::{Callers, is_nameable, name_parameters, refusal, typed_parameters};
+use super::function::{Callers, is_nameable, name_parameters, refusal};
 use super::types::{last_name, without_arguments};
 use super::unit::Member;
 use super::{Rewriter, named_macro, with_mode};
@@ -15,7 +15,9 @@ use crate::rules::Site;
 use crate::syntax::names::{DELEGATED_TRAITS, FLOATLESS_TYPES, FLOATS, STD_TRAITS};
 use crate::syntax::visit::{self, Visit};
 use crate::syntax::visit_mut::{self, VisitMut};
-use crate::syntax::{Marking, cfgs, generated, inherited, marking, mentions, private, respanned, substitute};
+use crate::syntax::{
+    Marking, cfgs, generated, inherited, marking, mentions, private, respanned, substitute, typed_parameters,
+};
 
 /// The path that a type starts with, behind any references.
 fn head(ty: &Type) -> Option<&Path> {
@@ -124,45 +126,7 @@ impl Rewriter {
     ) -> syn::Result<TokenStream> {
         Ok(match &item.items[position] {
             ImplItem::Fn(method) if member.left_plain.contains(&method.sig.ident) => quote!(),
-            ImplItem::Fn(method) => {
-                let is_cut = match marking(&method.attrs)? {
-                    Marking::Unmarked if method.sig.asyncness.is_some() && item.trait_.is_none() => {
-                        return Ok(quote!());
-                    }
-                    Marking::Unmarked => member.options.is_none(),
-                    own => matches!(own, Marking::NoDerivative),
-                };
-                refusal(&method.sig).map_or(Ok(()), Err)?;
-                let site = Site::method(member.key, item, position);
-                let ruled = self.configured(&method.attrs, |this| this.ruled(&site?, Callers::Uninformed));
-                let has_body = ruled.is_none() && !is_cut;
-                let (mut signature, body) = self.configured(&method.attrs, |this| match ruled {
-                    Some(twin) => twin,
-                    None if is_cut => this.without_derivative(method, item),
-                    None => this.function(&method.sig, &method.block, Callers::Uninformed),
-                });
-                if renames {
-                    signature.ident = format_ident!("__{}", signature.ident);
-                }
-                // A method that only twins call is in use all the same.
-                let (name, original) = (&method.sig.ident, &item.self_ty);
-                let is_concrete = item.trait_.is_none() && item.generics.params.is_empty() && is_nameable(&method.sig);
-                let mention = is_concrete.then(|| quote!(let _ = <#original>::#name;));
-                let key = (is_concrete && has_body).then(|| link::method_key(member.key, position));
-                let checkpoint = Checkpoint::of(&method.attrs, &method.sig, &mut signature, Callers::Uninformed);
-                let join = key.and_then(|key| link::join(key, &method.sig, &signature));
-                let prologue = match checkpoint {
-                    Some(checkpoint) => {
-                        let implemented =
-                            item.trait_.iter().filter(|_| !renames).map(|(path, _)| self.trait_path(path));
-                        let name = &signature.ident;
-                        Some(checkpoint.prologue(&signature, quote!(<Self #(as #implemented)*>::#name), join))
-                    }
-                    None => join,
-                };
-                let (attributes, visibility) = (inherited(&method.attrs), respanned(&method.vis));
-                quote!(#(#attributes)* #visibility #signature { #mention #prologue #body })
-            }
+            ImplItem::Fn(method) => self.method(method, position, item, member, renames)?,
             ImplItem::Type(alias) => {
                 let mut twin = alias.clone();
                 twin.generics = self.twin_generics(&alias.generics);
@@ -172,6 +136,53 @@ impl Rewriter {
             ImplItem::Const(constant) => self.configured(&constant.attrs, |this| this.constant(constant, item)),
             other => other.to_token_stream(),
         })
+    }
+
+    /// It `renames` the methods of a trait for which the derive has an impl.
+    fn method(
+        &mut self,
+        method: &ImplItemFn,
+        position: usize,
+        item: &ItemImpl,
+        member: &Member,
+        renames: bool,
+    ) -> syn::Result<TokenStream> {
+        let is_cut = match marking(&method.attrs)? {
+            Marking::Unmarked if method.sig.asyncness.is_some() && item.trait_.is_none() => {
+                return Ok(quote!());
+            }
+            Marking::Unmarked => member.options.is_none(),
+            own => matches!(own, Marking::NoDerivative),
+        };
+        refusal(&method.sig).map_or(Ok(()), Err)?;
+        let site = Site::method(member.key, item, position);
+        let ruled = self.configured(&method.attrs, |this| this.ruled(&site?, Callers::Uninformed));
+        let has_body = ruled.is_none() && !is_cut;
+        let (mut signature, body) = self.configured(&method.attrs, |this| match ruled {
+            Some(twin) => twin,
+            None if is_cut => this.without_derivative(method, item),
+            None => this.function(&method.sig, &method.block, Callers::Uninformed),
+        });
+        if renames {
+            signature.ident = format_ident!("__{}", signature.ident);
+        }
+        // A method that only twins call is in use all the same.
+        let (name, original) = (&method.sig.ident, &item.self_ty);
+        let is_concrete = item.trait_.is_none() && item.generics.params.is_empty() && is_nameable(&method.sig);
+        let mention = is_concrete.then(|| quote!(let _ = <#original>::#name;));
+        let key = (is_concrete && has_body).then(|| link::method_key(member.key, position));
+        let checkpoint = Checkpoint::of(&method.attrs, &method.sig, &mut signature, Callers::Uninformed);
+        let join = key.and_then(|key| link::join(key, &method.sig, &signature));
+        let prologue = match checkpoint {
+            Some(checkpoint) => {
+                let implemented = item.trait_.iter().filter(|_| !renames).map(|(path, _)| self.trait_path(path));
+                let name = &signature.ident;
+                Some(checkpoint.prologue(&signature, quote!(<Self #(as #implemented)*>::#name), join))
+            }
+            None => join,
+        };
+        let (attributes, visibility) = (inherited(&method.attrs), respanned(&method.vis));
+        Ok(quote!(#(#attributes)* #visibility #signature { #mention #prologue #body }))
     }
 
     /// A twin's constant stays plain, and is lifted where it is read, unless its type has to follow `Self`.

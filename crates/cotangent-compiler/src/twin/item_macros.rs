@@ -4,9 +4,9 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::Item;
 
-use super::macros::map_expansions;
+use super::macro_definitions::map_expansions;
 use super::types::last_name;
-use crate::syntax::{mentions, private};
+use crate::syntax::{is_punct, mentions, private};
 
 /// Makes each macro among `items` that is called there, directly or by another, differentiate the items it makes.
 pub fn cover(items: &mut [Item]) {
@@ -52,7 +52,7 @@ fn outer_words(code: TokenStream) -> Vec<String> {
             }
             _ => {}
         }
-        after_dollar = matches!(token, TokenTree::Punct(punct) if punct.as_char() == '$');
+        after_dollar = is_punct(Some(&token), '$');
     }
     words
 }

@@ -8,7 +8,9 @@ use syn::{Path, Visibility};
 
 use super::Rewriter;
 use crate::syntax::names::{BUILT_IN_MACROS, DERIVATIVE_MACROS, FORMATTING_MACROS, INERT_MACROS};
-use crate::syntax::{Key, generated, import_alias, located, private, respanned, through_alias, without_clippy};
+use crate::syntax::{
+    Key, generated, import_alias, located, private, regroup, respanned, through_alias, without_clippy,
+};
 
 /// The names that the code of one scope asks about.
 #[derive(Default)]
@@ -118,10 +120,14 @@ impl Rewriter {
         }
     }
 
+    /// The same for the outermost scope.
+    pub fn answered(&mut self, code: TokenStream) -> TokenStream {
+        self.close_scope(Questions::default(), TokenStream::new(), code)
+    }
+
     /// `items` in an anonymous constant, with their answers.
     pub fn anonymous(&mut self, items: TokenStream) -> TokenStream {
-        let contents = self.close_scope(Questions::default(), TokenStream::new(), items);
-        let lints = without_clippy();
+        let (contents, lints) = (self.answered(items), without_clippy());
         quote!(#lints const _: () = { #contents };)
     }
 }
@@ -155,9 +161,7 @@ fn choose(code: TokenStream, answers: &[bool]) -> TokenStream {
             }
             // The code in a nested chain waits for answers of its own.
             TokenTree::Group(group) if !starts_chain(&group) => {
-                let mut resolved = Group::new(group.delimiter(), choose(group.stream(), answers));
-                resolved.set_span(group.span());
-                resolved.to_tokens(&mut chosen);
+                regroup(&group, choose(group.stream(), answers)).to_tokens(&mut chosen);
             }
             token => token.to_tokens(&mut chosen),
         }

@@ -6,6 +6,7 @@
 mod arguments;
 mod arrays;
 mod blocks;
+mod captures;
 mod checkpoint;
 mod constants;
 mod diversions;
@@ -17,6 +18,7 @@ mod function;
 mod impls;
 mod item_macros;
 mod lookups;
+mod macro_definitions;
 mod macros;
 mod matrices;
 mod nesting;
@@ -41,15 +43,14 @@ use quote::{ToTokens, quote};
 use syn::{Attribute, GenericParam, Generics, parse_quote};
 
 pub use fields::field_key;
-pub use function::{Callers, is_nameable, refusal, typed_parameters};
+pub use function::{Callers, is_nameable, refusal};
 pub use lookups::{named_macro, resolve_traits};
 pub use nesting::{Surroundings, as_outermost};
-pub use traits::arguments as generic_arguments;
 pub use types::{float, probe, without_arguments};
 pub use unit::{Member, expand_items, expand_marked};
 
 use crate::syntax::{Key, private};
-use constants::Captures;
+use captures::Captures;
 use lookups::Lookups;
 use scope::{Binding, Scope};
 
@@ -129,7 +130,7 @@ impl Rewriter {
     /// Whether `name` stands for a type that is a twin already. Around a call macro, `Self` is plain, and a generic
     /// parameter can only be told by its one letter.
     fn is_generic(&self, name: &Ident) -> bool {
-        if macros::is_metavariable(name) {
+        if macro_definitions::is_metavariable(name) {
             return true;
         }
         let name = name.to_string();

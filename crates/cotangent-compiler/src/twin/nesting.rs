@@ -9,13 +9,13 @@ use syn::spanned::Spanned;
 use syn::{Expr, ExprMethodCall, Token};
 
 use super::Rewriter;
-use super::constants::{base, changed_variables, variable};
-use super::macros::{is_punct, regroup};
+use super::captures::changed_variables;
+use super::constants::{base, variable};
 use super::scope::{Binding, Scope};
 use super::types::last_name;
 use crate::syntax::names::{DERIVATIVE_MACROS, WRITING_METHODS, text};
 use crate::syntax::visit_mut::VisitMut;
-use crate::syntax::{generated, mentions, private, private_at, substitute};
+use crate::syntax::{generated, is_punct, mentions, private, private_at, regroup, substitute};
 
 /// The twins around a derivative call, outermost first. A twin puts this before the input of each call in it.
 #[derive(Clone, Default)]

@@ -3,9 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
-use syn::{Expr, Lit, Pat, Token};
+use syn::{Expr, Pat, PatIdent, Token};
 
 use super::Rewriter;
+use super::constants::is_float_literal;
 use super::paths::Named;
 use super::scope::{Binding, Declaration, Scope};
 use crate::syntax::names::{FLOATS, is_capitalised, is_constant, text};
@@ -15,12 +16,18 @@ use crate::syntax::visit_mut::{self, VisitMut};
 struct Patterns<'a> {
     rewriter: &'a mut Rewriter,
     binding: Binding,
+    is_refutable: bool,
 }
 
 impl Rewriter {
     /// Rewrites `pattern`, and brings its variables into scope.
     pub(super) fn pattern(&mut self, pattern: &mut Pat, binding: Binding) {
-        Patterns { rewriter: self, binding }.visit_pat_mut(pattern);
+        Patterns { rewriter: self, binding, is_refutable: false }.visit_pat_mut(pattern);
+    }
+
+    /// The same for a pattern that need not match, in which a capital more likely starts a variant than a variable.
+    pub(super) fn refutable(&mut self, pattern: &mut Pat, binding: Binding) {
+        Patterns { rewriter: self, binding, is_refutable: true }.visit_pat_mut(pattern);
     }
 
     /// The left side of `=`, which is a pattern with places for its variables.
@@ -59,7 +66,7 @@ impl Rewriter {
 
 fn is_float(bound: &Expr, scope: &Scope) -> bool {
     match bound {
-        Expr::Lit(literal) => super::constants::is_float_literal(&literal.lit),
+        Expr::Lit(literal) => is_float_literal(&literal.lit),
         Expr::Unary(negative) => is_float(&negative.expr, scope),
         Expr::Path(constant) => names_float(&constant.path, scope),
         _ => false,
@@ -73,11 +80,18 @@ fn names_float(constant: &syn::Path, scope: &Scope) -> bool {
 
 pub(super) fn matches_floats(pattern: &Pat, scope: &Scope) -> bool {
     match pattern {
-        Pat::Lit(literal) => matches!(&literal.lit, Lit::Float(_)),
+        Pat::Lit(literal) => is_float_literal(&literal.lit),
         Pat::Range(range) => range.start.iter().chain(&range.end).any(|bound| is_float(bound, scope)),
         Pat::Path(constant) => names_float(&constant.path, scope),
         Pat::Ident(name) => is_capitalised(&name.ident) && names_float(&name.ident.clone().into(), scope),
         _ => false,
+    }
+}
+
+impl Patterns<'_> {
+    fn is_variable(&self, PatIdent { by_ref, mutability, ident, subpat, .. }: &PatIdent) -> bool {
+        let may_be_item = self.is_refutable || self.rewriter.scope.declaration(ident).is_some();
+        !is_capitalised(ident) || !may_be_item || by_ref.is_some() || mutability.is_some() || subpat.is_some()
     }
 }
 
@@ -102,25 +116,18 @@ impl VisitMut for Patterns<'_> {
             }
             _ => visit_mut::visit_pat_mut(self, pattern),
         }
+        let is_variable = matches!(pattern, Pat::Ident(name) if self.is_variable(name));
         let rewriter = &mut *self.rewriter;
         let twin = match pattern {
-            Pat::Ident(name) if !is_capitalised(&name.ident) || name.subpat.is_some() || name.mutability.is_some() => {
-                return rewriter.locals.push((text(&name.ident), self.binding));
-            }
+            Pat::Ident(name) if is_variable => return rewriter.locals.push((text(&name.ident), self.binding)),
             Pat::Ident(name) => match rewriter.named(&name.ident.clone().into()) {
                 Named::Member(variant)
                     if !is_constant(&name.ident) || rewriter.scope.declaration(&name.ident).is_some() =>
                 {
                     rewriter.shaped(&variant, quote!())
                 }
-                // `let G = 9.81` binds a variable, where the same name in a `match` is more likely a constant.
-                _ if is_constant(&name.ident) => {
-                    let binds = self.binding != Binding::Part;
-                    return rewriter.locals.extend(binds.then(|| (text(&name.ident), self.binding)));
-                }
-                Named::Struct if self.binding != Binding::Part && rewriter.scope.declaration(&name.ident).is_none() => {
-                    return rewriter.locals.push((text(&name.ident), self.binding));
-                }
+                // It may be a constant or a variable. Only to take a variable for a constant would give a wrong number.
+                _ if is_constant(&name.ident) => return rewriter.locals.push((text(&name.ident), self.binding)),
                 Named::Struct => rewriter.shaped(&name.ident.clone().into(), quote!({ .. })),
                 _ => return,
             },

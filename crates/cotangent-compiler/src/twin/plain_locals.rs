@@ -68,6 +68,7 @@ impl<'ast> Visit<'ast> for Uses {
 
     fn visit_pat_ident(&mut self, name: &'ast syn::PatIdent) {
         self.ruled_out.insert(text(&name.ident));
+        self.sources.entry(text(&name.ident)).or_default();
         visit::visit_pat_ident(self, name);
     }
 

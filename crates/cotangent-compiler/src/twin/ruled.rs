@@ -6,8 +6,8 @@ use syn::{FnArg, Signature};
 
 use super::Rewriter;
 use super::function::{Callers, name_parameters};
-use crate::rules::{Parameter, Passing, Role, Ruled, Site};
-use crate::syntax::private;
+use crate::rules::{Parameter, Role, Ruled, Site};
+use crate::syntax::{Passing, numbered, private};
 
 impl Rewriter {
     /// The signature and the body of the twin, if the function has a rule.
@@ -18,16 +18,14 @@ impl Rewriter {
             receiver.mutability = None;
             names.insert(0, receiver.self_token.to_token_stream());
         }
-        let outer_generics = (self.generics.clone(), self.lengths.clone());
-        let twin = self.scoped(|this| this.signature(&signature, callers));
-        (self.generics, self.lengths) = outer_generics;
+        let twin = self.in_function(|this| this.signature(&signature, callers));
         // A rule's mistakes are reported once, where its call is defined.
         let Ok(ruled) = ruled else { return Some((twin, quote!(let _ = (#(#names,)*); ::core::unreachable!()))) };
 
         let mut lowerings = TokenStream::new();
         for (at, (parameter, name)) in ruled.parameters.iter().zip(&mut names).enumerate() {
             if parameter.role == Role::Unmentioned || parameter.role == Role::Cut && callers == Callers::Uninformed {
-                let plain = quote::format_ident!("__plain{at}").into_token_stream();
+                let plain = numbered("plain", at).into_token_stream();
                 lowerings.extend(self.made_plain(&ruled, parameter, name, &plain));
                 *name = plain;
             }

@@ -9,8 +9,8 @@ use syn::{Item, ItemMacro, ItemType, Member, Path, UseTree};
 use super::Rewriter;
 use super::statics::holds_code;
 use super::types::float;
+use crate::syntax::has_no_derivative;
 use crate::syntax::names::{is_capitalised, text};
-use crate::syntax::{Marking, marking};
 
 /// What a variable holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -177,10 +177,10 @@ impl Layer {
                     Declaration::Enum(item.variants.iter().map(|variant| variant.ident.clone()).collect()),
                 ),
                 Item::Struct(item) => {
-                    let is_cut =
-                        |(field, _): &(&syn::Field, _)| matches!(marking(&field.attrs), Ok(Marking::NoDerivative));
                     let fields = item.fields.iter().zip(item.fields.members());
-                    layer.cut_fields.extend(fields.filter(is_cut).map(|(_, member)| member));
+                    layer
+                        .cut_fields
+                        .extend(fields.filter(|(field, _)| has_no_derivative(&field.attrs)).map(|(_, member)| member));
                     (&item.ident, Declaration::Type)
                 }
                 Item::Trait(item) => (&item.ident, Declaration::Type),
@@ -239,6 +239,14 @@ impl Rewriter {
         let outer = self.locals.len();
         let result = rewrite(self);
         self.locals.truncate(outer);
+        result
+    }
+
+    /// Runs `rewrite` on a function, and then forgets its generics too.
+    pub(super) fn in_function<R>(&mut self, rewrite: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = (self.generics.clone(), self.lengths.clone());
+        let result = self.scoped(rewrite);
+        (self.generics, self.lengths) = outer;
         result
     }
 

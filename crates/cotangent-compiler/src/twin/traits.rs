@@ -3,27 +3,21 @@
 //! It gains a last parameter, the world, which is `f64` by default and `Num<f64, M>` in a twin. The two copies of a
 //! default body move to a companion trait, which each world implements.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{Block, FnArg, GenericParam, Generics, ItemTrait, Lifetime, ReceiverKind, Signature, TraitItem, parse_quote};
+use syn::{Block, FnArg, ItemTrait, Lifetime, ReceiverKind, Signature, TraitItem, parse_quote};
 
 use super::function::{Callers, name_parameters};
 use super::types::Types;
 use super::{Rewriter, mode_parameter, named_macro, with_mode};
 use crate::syntax::visit_mut::{self, VisitMut};
-use crate::syntax::{Key, cfgs, import_alias, inherited, private, respanned, substitute, without_clippy};
+use crate::syntax::{
+    Key, cfgs, continues_path, generic_arguments, import_alias, inherited, private, respanned, substitute,
+    without_bounds_on_self, without_clippy,
+};
 
 fn world() -> Ident {
     Ident::new("__World", Span::call_site())
-}
-
-/// The type and constant parameters, as arguments.
-pub fn arguments(generics: &Generics) -> impl Iterator<Item = &Ident> {
-    generics.params.iter().filter_map(|parameter| match parameter {
-        GenericParam::Type(parameter) => Some(&parameter.ident),
-        GenericParam::Const(parameter) => Some(&parameter.ident),
-        GenericParam::Lifetime(_) => None,
-    })
 }
 
 /// Changes `item` in place, and gives what stands beside it.
@@ -31,7 +25,7 @@ pub fn expand(item: &mut ItemTrait, key: Key, mut rewriter: Rewriter) -> TokenSt
     let (private, world, mode, cfgs) = (private(), world(), mode_parameter(), cfgs(&item.attrs));
     let (original, companion) = (item.clone(), key.name(format_ident!("{}Defaults", item.ident)));
     let lifetimes = original.generics.lifetimes().map(|parameter| &parameter.lifetime);
-    let own = arguments(&original.generics);
+    let own = generic_arguments(&original.generics);
     let own = quote!(#(#lifetimes,)* #(#own,)*);
     let mut bodies = Rewriter::in_scope(Key::of(&item.ident), &rewriter.scope);
     bodies.declare_generics(&original.generics);
@@ -70,7 +64,7 @@ pub fn expand(item: &mut ItemTrait, key: Key, mut rewriter: Rewriter) -> TokenSt
         twins.push(companion_method(&original, &quote!(Self), &attributes, twin_signature, quote!({ #twin_body })));
         let names = name_parameters(&mut method.sig);
         let receiver = method.sig.receiver().map(|receiver| receiver.self_token).into_iter();
-        let (name, generics) = (&method.sig.ident, arguments(&method.sig.generics));
+        let (name, generics) = (&method.sig.ident, generic_arguments(&method.sig.generics));
         let call =
             quote!(<#world as #companion<#own #world>>::#name::<Self, #(#generics),*>(#(#receiver,)* #(#names),*));
         let call: Block = if matches!(method.sig.safety, syn::Safety::Unsafe(_)) {
@@ -103,11 +97,13 @@ pub fn expand(item: &mut ItemTrait, key: Key, mut rewriter: Rewriter) -> TokenSt
     if declarations.is_empty() {
         return answers;
     }
-    let declared = &item.generics;
-    let (plain_generics, _, _) = original.generics.split_for_impl();
-    let twin_generics = with_mode(&bodies.twin_generics(&original.generics));
+    // To the companion, `Self` is the world.
+    let [declared, generics] = [&item.generics, &original.generics].map(without_bounds_on_self);
+    let (plain_generics, _, plain_bounds) = generics.split_for_impl();
+    let twin_generics = with_mode(&bodies.twin_generics(&generics));
+    let (declared_bounds, twin_bounds) = (&declared.where_clause, &twin_generics.where_clause);
     let twin = bodies.anonymous(quote! {
-        impl #twin_generics #companion<#own #private::Num<::core::primitive::f64, #mode>> for #private::Num<::core::primitive::f64, #mode> { #(#twins)* }
+        impl #twin_generics #companion<#own #private::Num<::core::primitive::f64, #mode>> for #private::Num<::core::primitive::f64, #mode> #twin_bounds { #(#twins)* }
     });
     let (visibility, lints) = (respanned(&item.vis), without_clippy());
     quote! {
@@ -115,9 +111,9 @@ pub fn expand(item: &mut ItemTrait, key: Key, mut rewriter: Rewriter) -> TokenSt
         #(#cfgs)*
         #[doc(hidden)]
         #lints
-        #visibility trait #companion #declared { #(#declarations)* }
+        #visibility trait #companion #declared #declared_bounds { #(#declarations)* }
         #(#cfgs)*
-        impl #plain_generics #companion<#own ::core::primitive::f64> for ::core::primitive::f64 { #(#plain)* }
+        impl #plain_generics #companion<#own ::core::primitive::f64> for ::core::primitive::f64 #plain_bounds { #(#plain)* }
         #(#cfgs)*
         #twin
     }
@@ -150,15 +146,16 @@ fn companion_method(
         let (mutability, name) = (receiver.mutability, Ident::new("__this", receiver.self_token.span));
         signature.inputs[0] = parse_quote!(#mutability #name: #ty);
     }
-    let (name, lifetimes, own) =
-        (&item.ident, item.generics.lifetimes().map(|parameter| &parameter.lifetime), arguments(&item.generics));
+    let (name, lifetimes, own) = (
+        &item.ident,
+        item.generics.lifetimes().map(|parameter| &parameter.lifetime),
+        generic_arguments(&item.generics),
+    );
     let this = parse_quote!(__This: ?::core::marker::Sized + #name<#(#lifetimes,)* #(#own,)* __Outer>);
     signature.generics.params.insert(signature.generics.lifetimes().count(), this);
-    let is_path =
-        |after: &[TokenTree]| matches!(after.first(), Some(TokenTree::Punct(colon)) if colon.as_char() == ':');
     substitute(quote!(#(#attributes)* #signature #body), &|word, after| match word.to_string().as_str() {
         "Self" => Some(Ident::new("__This", word.span()).into_token_stream()),
-        "self" if !is_path(after) => Some(Ident::new("__this", word.span()).into_token_stream()),
+        "self" if !continues_path(after) => Some(Ident::new("__this", word.span()).into_token_stream()),
         "__Outer" => Some(world.to_token_stream()),
         _ => None,
     })

@@ -11,7 +11,7 @@ use super::types::last_name;
 use super::{Rewriter, function, impls, item_macros, named_macro, probe, statics, traits};
 use crate::syntax::names::FLOATS;
 use crate::syntax::visit_mut::{self, VisitMut};
-use crate::syntax::{Key, Marking, Options, cfgs, marking, private, respanned, take_marking};
+use crate::syntax::{Key, Marking, Options, cfgs, marking, misplaced, private, respanned, take_marking};
 use crate::{autodiff, rules};
 
 /// One item of a unit.
@@ -91,7 +91,11 @@ fn expand_unit(mut members: Vec<Member>, scope: &Scope) -> TokenStream {
     let functions = rules::leave_plain(&mut members);
     let expand = |member: &Member| {
         let rules = rules::definitions(member, &functions, || Rewriter::in_scope(member.key, scope));
-        [expand_member(member, scope), rules, super::checkpoint::misplaced(&member.item).unwrap_or_default()]
+        [
+            expand_member(member, scope),
+            rules,
+            misplaced(&member.item).map(syn::Error::into_compile_error).unwrap_or_default(),
+        ]
     };
     members.iter().flat_map(expand).chain([crate::link::start(&members), errors]).collect()
 }

@@ -107,7 +107,7 @@ impl Rewriter {
         if notes.is_empty() {
             return Vec::new();
         }
-        self.scoped(|this| this.pattern(&mut pattern, Binding::Part));
+        self.scoped(|this| this.refutable(&mut pattern, Binding::Part));
         vec![parse_quote!(#pattern if #(#notes)||* => ::core::unreachable!(),)]
     }
 

@@ -3,13 +3,14 @@
 //! Note [Probes]: the macro sees no types, so it lets method lookup choose. An inherent method of a wrapper applies
 //! wherever its bounds hold; otherwise a trait's method of the same name passes the value on unchanged.
 
+use alloc::boxed::Box;
 use core::cell::OnceCell;
 use core::marker::PhantomData;
 use core::ops::Deref;
 
 use super::once::Once;
 use super::referent::Referent;
-use super::table::Table;
+use super::table::{Table, Untyped};
 use crate::scalar::{Mode, Num, Plain, Real, constant};
 use crate::tangent::{Constants, Liftable};
 
@@ -162,6 +163,25 @@ impl<T: Liftable + Referent + ?Sized> Lift<&T> {
     {
         Lift(T::view(table.get_or_init(|| self.0.__twin::<M>(&mut Constants::default()))))
     }
+
+    /// See Note [Constants in a closure].
+    #[inline]
+    pub fn tabulated_if<'c, M: Mode>(
+        self,
+        is_constant: bool,
+        table: &'static Table,
+        cell: &'c impl Once<Untyped>,
+    ) -> Lift<&'c T::View<M>>
+    where
+        T: 'static,
+        T::Twin<M>: Send + Sync,
+    {
+        if is_constant {
+            return self.tabulated::<M>(table);
+        }
+        let twin = cell.get_or_init(|| Box::new(self.0.__twin::<M>(&mut Constants::default())));
+        Lift(T::view(twin.downcast_ref().expect("a cell serves one place")))
+    }
 }
 
 pub struct TemporaryTwin<T: Referent + ?Sized, M: Mode>(T::Twin<M>);
@@ -236,6 +256,11 @@ pub trait Unlifted: Sized {
 
     #[inline(always)]
     fn tabulated<M>(self, _: &Table) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn tabulated_if<M>(self, _: bool, _: &Table, _: &impl Sized) -> Self {
         self
     }
 }

@@ -63,7 +63,7 @@ pub use shift::*;
 pub(crate) use sparse::Sparse;
 pub use std_traits::*;
 pub use stop::*;
-pub use table::{Table, promoted};
+pub use table::{Table, captures_nothing, promoted, untyped_cell};
 #[cfg(feature = "rayon")]
 pub(crate) use tape::strands;
 pub use tape::{Adjoints, Opaque, Recording, Slot, Tape};

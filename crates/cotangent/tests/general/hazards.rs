@@ -203,3 +203,95 @@ fn a_full_tape_panics_and_the_next_one_is_sound() {
     assert_eq!(*message, "the tape is full: one derivative can record 1073741824 operations");
     assert_eq!(gradient!(|x: f64| x * x, 3.0), 6.0);
 }
+
+#[test]
+#[allow(non_snake_case)]
+fn a_variable_in_capitals_is_no_constant() {
+    #[differentiable]
+    fn dot(w: &[f64], data: &[f64]) -> f64 {
+        w.iter().zip(data).map(|(w, x)| w * x).sum()
+    }
+    #[differentiable]
+    fn by_rows(x: f64, Pr: f64, #[no_derivative] rows: &[Vec<f64>]) -> f64 {
+        let (Re, mut total) = (2.0 * x, 0.0);
+        for X in rows {
+            total += Re * Pr * X.iter().sum::<f64>();
+        }
+        total
+    }
+    #[differentiable]
+    fn square(x: f64) -> f64 {
+        let K = 2.0 * x;
+        K * K
+    }
+    for k in [1.0, 10.0] {
+        let (X, mut Y) = (vec![k, 2.0 * k], vec![0.0, k]);
+        let VIEW = &X[..];
+        assert_eq!(gradient!(|w: &[f64]| dot(w, &X) + dot(w, VIEW), &[1.0, 1.0]), [2.0 * k, 4.0 * k]);
+        let twice = gradient!(
+            |w: &[f64]| {
+                let before = dot(w, &Y);
+                Y[0] = 1.0;
+                before + dot(w, &Y)
+            },
+            &[1.0, 1.0]
+        );
+        assert_eq!(twice, [1.0, 2.0 * k]);
+    }
+    let rows = [vec![1.0], vec![2.0, 4.0]];
+    assert_eq!(cotangent::derivative!(|x: f64| by_rows(x, 0.5, &rows), 1.0), 7.0);
+    assert_eq!(gradient!(square, 1.0), 8.0);
+}
+
+#[test]
+fn each_type_argument_has_its_own_constants() {
+    trait Scheme {
+        const WEIGHTS: [f64; 2];
+    }
+    impl Scheme for u8 {
+        const WEIGHTS: [f64; 2] = [1.0, 2.0];
+    }
+    impl Scheme for u16 {
+        const WEIGHTS: [f64; 2] = [3.0, 4.0];
+    }
+    #[differentiable]
+    fn qualified<S: Scheme>(x: f64) -> f64 {
+        x * <S>::WEIGHTS.iter().sum::<f64>()
+    }
+    fn slope<Chosen: Scheme>() -> f64 {
+        gradient!(|x: f64| x * Chosen::WEIGHTS.iter().sum::<f64>(), 1.0)
+    }
+    assert_eq!([gradient!(qualified::<u8>, 1.0), gradient!(qualified::<u16>, 1.0)], [3.0, 7.0]);
+    assert_eq!([slope::<u8>(), slope::<u16>()], [3.0, 7.0]);
+}
+
+#[test]
+fn a_parameter_without_a_derivative_may_be_a_pattern() {
+    #[derive(Clone, Copy, Differentiable)]
+    struct Spring {
+        stiffness: f64,
+    }
+    #[differentiable]
+    impl Spring {
+        fn force(&self, #[no_derivative] (from, to): (f64, f64)) -> f64 {
+            self.stiffness * (to - from)
+        }
+    }
+    #[differentiable]
+    fn stretched(x: f64, #[no_derivative] Spring { stiffness }: Spring) -> f64 {
+        stiffness * x
+    }
+    assert_eq!(gradient!(|x: f64| Spring { stiffness: x }.force((x, 3.0 * x)), 1.0), 2.0);
+    assert_eq!(gradient!(|x: f64| stretched(x, Spring { stiffness: x }), 3.0), 3.0);
+}
+
+#[test]
+fn a_word_inside_a_name_is_no_keyword() {
+    #[derive(Differentiable)]
+    struct Simplex(f64);
+    #[differentiable(checkpoint)]
+    fn simplex(x: f64) -> Simplex {
+        Simplex(x * x)
+    }
+    assert_eq!(gradient!(|x: f64| simplex(x).0, 3.0), 6.0);
+}

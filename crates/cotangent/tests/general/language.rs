@@ -231,3 +231,58 @@ fn a_plain_method_may_be_named_like_one_of_stds() {
     }
     assert_eq!(cotangent::gradient!(function, 3.0), 4.0);
 }
+
+#[test]
+fn plain_data_behind_a_pattern_is_what_its_place_expects() {
+    #[differentiable]
+    fn function(x: &[f64], #[no_derivative] data: &[f64]) -> f64 {
+        let (mut total, mut last) = (0.0, x[0]);
+        for (a, b) in x.iter().zip(data) {
+            let pair = [*a, *b];
+            total += pair[0] * pair[1] * last;
+            last = *b;
+        }
+        total
+    }
+    assert_eq!(cotangent::jvp!(|x: &[f64]| function(x, &[3.0, 5.0]), &[1.0, 2.0] => vec![1.0, 1.0]), (33.0, 21.0));
+}
+
+#[test]
+fn a_provided_method_has_the_bounds_of_its_trait() {
+    #[differentiable]
+    trait Counted<T>
+    where
+        T: Copy + Into<usize>,
+        Self: Sized,
+    {
+        fn count(&self) -> T;
+
+        fn times(&self, x: f64) -> f64 {
+            let count: usize = self.count().into();
+            x * count as f64
+        }
+    }
+    #[derive(Differentiable)]
+    struct Three;
+    #[differentiable]
+    impl Counted<u8> for Three {
+        fn count(&self) -> u8 {
+            3
+        }
+    }
+    assert_eq!(cotangent::gradient!(|x: f64| Three.times(x), 1.0), 3.0);
+}
+
+#[test]
+fn a_field_may_have_an_associated_type_in_brackets() {
+    #[derive(Differentiable)]
+    struct Window<I: Iterator> {
+        items: [I::Item; 2],
+    }
+    #[differentiable]
+    fn function(x: f64) -> f64 {
+        let window = Window::<std::iter::Once<f64>> { items: [x, x * x] };
+        window.items[1]
+    }
+    assert_eq!((function(3.0), cotangent::gradient!(function, 3.0)), (9.0, 6.0));
+}
