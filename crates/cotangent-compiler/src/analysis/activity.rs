@@ -1,9 +1,10 @@
 //! Which floats and which classes of cells are active: they both vary with an input and matter to an output.
 
 use super::{Aliases, Class, methods};
-use crate::ir::{Access, Function, Instruction, Op, Value};
+use crate::ir::{Access, Function, Instruction, Op, Value, Values};
 
-pub struct Activity {
+pub struct Activity<'f> {
+    values: &'f Values,
     /// One flag for each class. A float has the index that its class would have.
     active: Vec<bool>,
 }
@@ -16,8 +17,8 @@ struct Flow<'a> {
     nodes: usize,
 }
 
-impl Activity {
-    pub fn new(function: &Function, aliases: &Aliases) -> Self {
+impl<'f> Activity<'f> {
+    pub fn new(function: &'f Function, aliases: &Aliases) -> Self {
         let mut flow = Flow { function, aliases, edges: Vec::new(), nodes: aliases.count() };
         function.body.walk(&mut |instruction| flow.add(instruction));
 
@@ -25,16 +26,19 @@ impl Activity {
         let mut outputs = flow.nodes_of(&function.body.yields);
         outputs.extend(aliases.behind_parameters(|access| access == Access::Mutable).into_iter().map(Class::index));
 
-        let varied = reachable(inputs, flow.edges.iter().copied(), flow.nodes);
-        let useful = reachable(outputs, flow.edges.iter().map(|&(from, to)| (to, from)), flow.nodes);
-        let mut active: Vec<bool> = varied.into_iter().zip(useful).map(|(varied, useful)| varied && useful).collect();
-        active.truncate(aliases.count());
-        Self { active }
+        let (mut successors, mut predecessors) = (vec![Vec::new(); flow.nodes], vec![Vec::new(); flow.nodes]);
+        for &(from, to) in &flow.edges {
+            successors[from].push(to);
+            predecessors[to].push(from);
+        }
+        let (varied, useful) = (reachable(inputs, &successors), reachable(outputs, &predecessors));
+        let active = varied.into_iter().zip(useful).map(|(varied, useful)| varied && useful).collect();
+        Self { values: &function.values, active }
     }
 
-    /// `value` must be a float.
+    /// Whether `value` is a float, and active.
     pub fn float(&self, value: Value) -> bool {
-        self.active[value.index()]
+        self.values.ty(value).is_float() && self.active[value.index()]
     }
 
     pub fn class(&self, class: Class) -> bool {
@@ -101,10 +105,9 @@ impl Flow<'_> {
     }
 }
 
-fn reachable(mut pending: Vec<usize>, edges: impl Iterator<Item = (usize, usize)>, nodes: usize) -> Vec<bool> {
-    let mut successors = vec![Vec::new(); nodes];
-    edges.for_each(|(from, to)| successors[from].push(to));
-    let mut reached = vec![false; nodes];
+/// For each node of a graph, whether a path leads to it from one of these.
+pub fn reachable(mut pending: Vec<usize>, successors: &[Vec<usize>]) -> Vec<bool> {
+    let mut reached = vec![false; successors.len()];
     while let Some(node) = pending.pop() {
         if !std::mem::replace(&mut reached[node], true) {
             pending.extend(&successors[node]);

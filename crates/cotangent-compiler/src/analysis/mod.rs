@@ -8,7 +8,7 @@ mod outline;
 mod pointers;
 mod sums;
 
-pub use activity::Activity;
+pub use activity::{Activity, reachable};
 pub use aliases::{Aliases, Class};
 pub use effects::{Effect, effect, is_cheap, is_fast_function, uses_tape};
 pub use outline::{Outline, Place};

@@ -14,9 +14,8 @@ pub fn accumulator(
     aliases: &Aliases,
     activity: &Activity,
 ) -> Option<Carried> {
-    let is_active = |value: Value| values.ty(value).is_float() && activity.float(value);
     let carried = looping.carried();
-    let [total] = carried.iter().filter(|carried| is_active(carried.parameter)).collect::<Vec<_>>()[..] else {
+    let [total] = carried.iter().filter(|carried| activity.float(carried.parameter)).collect::<Vec<_>>()[..] else {
         return None;
     };
     let start = outline.place(looping).position;
@@ -38,14 +37,14 @@ pub fn accumulator(
     if writes_outside || carried.iter().any(|carried| values.ty(carried.result).is_pointer()) {
         return None;
     }
-    let mut totals = Totals { running: HashSet::from([total.parameter]), is_active: &is_active };
+    let mut totals = Totals { running: HashSet::from([total.parameter]), activity };
     (totals.only_grow_in(&looping.blocks[0]) && totals.running.contains(&total.next)).then_some(*total)
 }
 
 struct Totals<'a> {
     /// The values that are the total plus something that does not depend on it.
     running: HashSet<Value>,
-    is_active: &'a dyn Fn(Value) -> bool,
+    activity: &'a Activity<'a>,
 }
 
 impl Totals<'_> {
@@ -74,7 +73,7 @@ impl Totals<'_> {
                 true
             }
             (Op::Store | Op::Call(..), _) => !running.contains(&true),
-            _ => !running.contains(&true) || !results.iter().any(|&result| (self.is_active)(result)),
+            _ => !running.contains(&true) || !results.iter().any(|&result| self.activity.float(result)),
         }
     }
 

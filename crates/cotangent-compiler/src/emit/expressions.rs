@@ -45,7 +45,7 @@ pub fn inlined(function: &Function, windows: &Windows) -> Vec<bool> {
 
 struct Uses<'a> {
     function: &'a Function,
-    windows: &'a Windows,
+    windows: &'a Windows<'a>,
     /// By value: the number of its uses, and the depth of the last one seen.
     counts: Vec<(usize, usize)>,
     inlined: Vec<bool>,
@@ -190,7 +190,8 @@ impl Writer<'_, '_> {
             Op::Lane(lane) => format!("{a}.0[{lane}]"),
             Op::Pack => format!("Lanes([{}])", list(0)),
             Op::Independent => format!("independent({})", list(0)),
-            _ => format!("offset({})", list(0)),
+            Op::Offset => format!("offset({})", list(0)),
+            _ => unreachable!("{op:?} is written as a statement"),
         })
     }
 

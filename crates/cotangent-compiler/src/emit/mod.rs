@@ -125,7 +125,7 @@ fn identifier(name: &str) -> String {
 struct Writer<'w, 'm> {
     emitter: &'w mut Emitter<'m>,
     function: &'w Function,
-    windows: Windows,
+    windows: Windows<'w>,
     /// By value: whether it is written where it is used, and not bound to a name.
     inlined: Vec<bool>,
     expressions: HashMap<Value, Expression>,

@@ -185,8 +185,8 @@ impl Writer<'_, '_> {
     }
 
     fn access(&self, instruction: &Instruction) -> String {
-        let Instruction { op, operands, results, .. } = instruction;
-        let ty = self.ty(*results.first().unwrap_or(&operands[operands.len() - 1]));
+        let Instruction { op, operands, .. } = instruction;
+        let ty = self.ty(instruction.moved());
         let cells = ty.cells();
         let (array, position) = match self.windows.of(instruction) {
             Some(window) => (self.windows.names[&window].clone(), self.text(window.index)),

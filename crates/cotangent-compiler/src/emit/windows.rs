@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::analysis::uses_tape;
-use crate::ir::{Binary, Constant, Function, Instruction, Op, Value};
+use crate::ir::{Binary, Constant, Function, Instruction, Op, Value, Values};
 
 /// The cells from `start` that a loop visits: `step` in each iteration.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,10 +14,10 @@ pub struct Window {
     pub index: Value,
 }
 
-#[derive(Default)]
-pub struct Windows {
-    /// By address, and whether its shadow is meant.
-    by_address: HashMap<(Value, bool), Window>,
+pub struct Windows<'f> {
+    values: &'f Values,
+    /// By address, whether its shadow is meant, and how many cells are moved.
+    by_address: HashMap<(Value, bool, usize), Window>,
     by_index: HashMap<Value, Vec<Window>>,
     /// Their names, once they are bound.
     pub names: HashMap<Window, String>,
@@ -32,9 +32,10 @@ pub fn in_shadows(instruction: &Instruction) -> Option<bool> {
     }
 }
 
-impl Windows {
-    pub fn new(function: &Function) -> Self {
-        let mut windows = Self::default();
+impl<'f> Windows<'f> {
+    pub fn new(function: &'f Function) -> Self {
+        let (by_address, by_index, names) = Default::default();
+        let mut windows = Self { values: &function.values, by_address, by_index, names };
         let mut constants = HashMap::new();
         function.body.walk(&mut |instruction| {
             if let Op::Constant(Constant::Int(number)) = instruction.op {
@@ -47,13 +48,13 @@ impl Windows {
         };
         function.body.walk(&mut |looping| {
             if matches!(looping.op, Op::For(_)) && !looping.any(&may_grow) {
-                windows.add(function, looping, &constants);
+                windows.add(looping, &constants);
             }
         });
         windows
     }
 
-    fn add(&mut self, function: &Function, looping: &Instruction, constants: &HashMap<Value, usize>) {
+    fn add(&mut self, looping: &Instruction, constants: &HashMap<Value, usize>) {
         let body = &looping.blocks[0];
         let (index, inside) = (body.parameters[0], body.defined());
         let mut steps = HashMap::from([(index, 1)]);
@@ -65,10 +66,10 @@ impl Windows {
                 addresses.extend(steps.get(&operands[1]).map(|&step| (results[0], (operands[0], step))));
             } else if let Some(in_shadows) = in_shadows(instruction)
                 && let Some(&(start, step)) = addresses.get(&operands[0])
-                && operands.iter().chain(results).map(|&value| function.values.ty(value).cells()).max() == Some(step)
+                && self.values.ty(instruction.moved()).cells() == step
             {
                 let window = Window { start, in_shadows, step, index };
-                if self.by_address.insert((operands[0], in_shadows), window).is_none() {
+                if self.by_address.insert((operands[0], in_shadows, step), window).is_none() {
                     self.by_index.entry(index).or_default().push(window);
                 }
             }
@@ -78,7 +79,9 @@ impl Windows {
     /// The window through which an instruction reaches its cells.
     pub fn of(&self, instruction: &Instruction) -> Option<Window> {
         let in_shadows = in_shadows(instruction)?;
-        self.by_address.get(&(instruction.operands[0], in_shadows)).copied()
+        self.by_address
+            .get(&(instruction.operands[0], in_shadows, self.values.ty(instruction.moved()).cells()))
+            .copied()
     }
 
     pub fn of_loop(&self, index: Value) -> Vec<Window> {

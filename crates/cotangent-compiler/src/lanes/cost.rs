@@ -34,8 +34,8 @@ pub fn constant_count(looping: &Instruction, outline: &Outline) -> Option<usize>
 pub fn saving(plan: &Plan, looping: &Instruction, values: &Values, outline: &Outline) -> Option<f64> {
     let (costs, body) = (Costs { plan, values, outline }, &looping.blocks[0]);
     let scalar = costs.scalar_block(body);
-    let ordered: f64 = plan.part(body, true).map(|each| costs.serial(each)).sum();
-    let wide = ordered + plan.part(body, false).map(|each| costs.wide(each)).sum::<f64>();
+    let ordered: f64 = plan.ordered(body).map(|each| costs.serial(each)).sum();
+    let wide = ordered + plan.free(body).map(|each| costs.wide(each)).sum::<f64>();
     let runs = TRIPS.powi(outline.place(looping).loops as i32);
     let is_trivial = scalar < LEAST_WORK;
     (!is_trivial && wide < MOST_OF_SCALAR * scalar).then_some((scalar - wide) * runs)

@@ -59,7 +59,7 @@ fn plans(module: &Module, function: &Function) -> HashMap<Value, Plan> {
 fn widen_in(builder: &mut Builder, block: Block, plans: &HashMap<Value, Plan>) -> Block {
     builder.open();
     for mut instruction in block.instructions {
-        let plan = instruction.blocks.first().and_then(|body| plans.get(body.parameters.first()?));
+        let plan = instruction.index().and_then(|index| plans.get(&index));
         let done = plan.map(|plan| run_groups(builder, &mut instruction, plan));
         instruction.blocks = instruction.blocks.into_iter().map(|block| widen_in(builder, block, plans)).collect();
         if let Some(done) = done {
@@ -87,8 +87,7 @@ fn run_groups(builder: &mut Builder, looping: &mut Instruction, plan: &Plan) -> 
 /// Whether a loop does only what is left after whole groups.
 pub fn is_remainder(looping: &Instruction, outline: &Outline) -> bool {
     let lanes = Op::Constant(Constant::Int(WIDE_LANES as i128));
-    let count =
-        looping.operands.first().filter(|_| looping.op != Op::Loop).and_then(|&count| outline.definition(count));
+    let count = looping.index().and_then(|_| outline.definition(looping.operands[0]));
     count.is_some_and(|count| {
         count.op == Op::Binary(Binary::Rem) && outline.definition(count.operands[1]).is_some_and(|by| by.op == lanes)
     })

@@ -22,7 +22,7 @@ pub enum Form {
 pub struct Plan {
     pub memory: Memory,
     /// For each instruction at the top of the body, whether it must keep its order among the iterations.
-    pub is_ordered: Vec<bool>,
+    is_ordered: Vec<bool>,
     varying: HashSet<Value>,
     /// The varying values that are neither lanes nor a mask.
     scattered: HashSet<Value>,
@@ -35,7 +35,7 @@ impl Plan {
         let (memory, index) = (Memory::new(body, values, outline, aliases), HashSet::from([body.parameters[0]]));
         let is_ordered = ordered(body, &memory);
         let mut plan = Plan { memory, is_ordered, varying: index.clone(), scattered: index, lazy: HashMap::new() };
-        let free: Vec<&Instruction> = plan.part(body, false).collect();
+        let free: Vec<&Instruction> = plan.free(body).collect();
         loop {
             let known = (plan.varying.len(), plan.scattered.len());
             free.iter().for_each(|instruction| plan.spread(instruction, values));
@@ -44,16 +44,18 @@ impl Plan {
             }
         }
         let is_possible = free.iter().all(|instruction| plan.admit(instruction, values))
-            && plan.part(body, true).all(|instruction| plan.may_be_serial(instruction));
+            && plan.ordered(body).all(|instruction| plan.may_be_serial(instruction));
         is_possible.then_some(plan)
     }
 
-    /// The instructions at the top of the body that are ordered, or else those that are not.
-    pub fn part<'b>(&self, body: &'b Block, ordered: bool) -> impl Iterator<Item = &'b Instruction> + use<'b> {
-        body.instructions
-            .iter()
-            .zip(self.is_ordered.clone())
-            .filter_map(move |(each, is)| (is == ordered).then_some(each))
+    /// The instructions at the top of the body that keep their order among the iterations.
+    pub fn ordered<'b>(&self, body: &'b Block) -> impl Iterator<Item = &'b Instruction> {
+        body.instructions.iter().zip(&self.is_ordered).filter_map(|(each, &is_ordered)| is_ordered.then_some(each))
+    }
+
+    /// The others.
+    pub fn free<'b>(&self, body: &'b Block) -> impl Iterator<Item = &'b Instruction> {
+        body.instructions.iter().zip(&self.is_ordered).filter_map(|(each, &is_ordered)| (!is_ordered).then_some(each))
     }
 
     pub fn varies(&self, value: Value) -> bool {
@@ -76,7 +78,7 @@ impl Plan {
             Op::If if results.iter().all(has_wide_form) && self.is_harmless(instruction, values) => Form::Masked,
             Op::If | Op::For(_) | Op::Loop => Form::Serial,
             Op::Load | Op::Store => {
-                let (address, cell) = (operands[0], *results.first().unwrap_or(&operands[operands.len() - 1]));
+                let (address, cell) = (operands[0], instruction.moved());
                 let is_consecutive = self.memory.starts.contains_key(&address) && values.ty(cell).is_float();
                 match self.memory.owner(address) {
                     Owner::Lane if !self.varies(address) => Form::Wide,

@@ -17,7 +17,8 @@ impl Widener<'_> {
         }
         let results: Vec<Value> = run.iter().flat_map(|instruction| instruction.results.clone()).collect();
         let buffers: Vec<Value> = results.iter().map(|&result| self.buffer(self.builder.ty(result))).collect();
-        self.run(run, (&[], &[], &[]), |lane| {
+        let block = Block { instructions: run.iter().copied().cloned().collect(), ..Block::default() };
+        self.run(&block, &[], |lane| {
             for (&result, &buffer) in results.iter().zip(&buffers) {
                 let cell = lane.builder.offset(buffer, lane.number);
                 lane.builder.effect(Op::Store, &[cell, lane.copies.get(result)]);
@@ -34,8 +35,9 @@ impl Widener<'_> {
 
     /// The part of the body that keeps its order, given what the group's first iteration is handed.
     pub fn ordered_run(&mut self, body: &Block, carried: &[Value]) -> Vec<Value> {
-        let run: Vec<&Instruction> = self.plan.part(body, true).collect();
-        self.run(&run, (carried, &body.parameters[1..], &body.yields), |_| {})
+        let instructions = self.plan.ordered(body).cloned().collect();
+        let block = Block { parameters: body.parameters[1..].to_vec(), instructions, yields: body.yields.clone() };
+        self.run(&block, carried, |_| {})
     }
 
     fn buffer(&mut self, ty: Type) -> Value {
@@ -45,15 +47,9 @@ impl Widener<'_> {
         buffer
     }
 
-    fn run(
-        &mut self,
-        run: &[&Instruction],
-        (initial, parameters, yields): (&[Value], &[Value], &[Value]),
-        finish: impl FnOnce(&mut Lane),
-    ) -> Vec<Value> {
-        let instructions = run.iter().map(|&instruction| instruction.clone()).collect();
-        let block = Block { parameters: parameters.to_vec(), instructions, yields: yields.to_vec() };
-        let inputs = self.inputs(&block).into_iter().map(|input| (input, self.spilled(input))).collect();
+    /// Appends a loop over the lanes that runs `block`, and carries its parameters from `initial`.
+    fn run(&mut self, block: &Block, initial: &[Value], finish: impl FnOnce(&mut Lane)) -> Vec<Value> {
+        let inputs = self.inputs(block).into_iter().map(|input| (input, self.spilled(input))).collect();
 
         let number = self.builder.values.fresh(Type::USIZE);
         self.builder.values.suggest_name(number, "lane");
@@ -61,7 +57,7 @@ impl Widener<'_> {
         let mut copies = self.copies.clone();
         copies.insert(self.index, self.builder.wrapping(Binary::Add, self.first, number));
         let mut lane = Lane { builder: self.builder, plan: self.plan, number, copies, inputs, ready: BTreeSet::new() };
-        let (parameters, yields) = lane.contents(&block);
+        let (parameters, yields) = lane.contents(block);
         finish(&mut lane);
         let body = self.builder.close([vec![number], parameters].concat(), yields);
         let count = self.builder.usize(WIDE_LANES);

@@ -9,7 +9,7 @@ use crate::ir::{Binary, Block, Builder, Instruction, Op, Substitution, Type, Val
 pub fn group(builder: &mut Builder, plan: &Plan, body: &Block, first: Value, carried: &[Value]) -> Vec<Value> {
     let index = body.parameters[0];
     let mut widener = Widener { builder, plan, index, first, copies: Substitution::default(), buffers: HashMap::new() };
-    widener.instructions(plan.part(body, false));
+    widener.instructions(plan.free(body));
     widener.ordered_run(body, carried)
 }
 

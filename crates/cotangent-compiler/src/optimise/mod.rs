@@ -6,6 +6,7 @@ mod products;
 mod shadows;
 mod stencils;
 mod vectorise;
+mod widen;
 
 pub use fuse::{fuse, is_formula};
 pub use pieces::cut_into_pieces;

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use crate::ir::{Block, Function, Op, Value};
 
 pub fn keep_shadows(function: &mut Function) {
-    keep_in(&mut function.body);
-    function.body.walk_mut(&mut |instruction| instruction.blocks.iter_mut().for_each(keep_in));
+    function.body.each_block_mut(&mut keep_in);
 }
 
 fn keep_in(block: &mut Block) {

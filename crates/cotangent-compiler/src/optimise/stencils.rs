@@ -7,15 +7,15 @@
 //! The loop must qualify for `vectorise`, and read no shadow in the stencil's runs. The tests for overlap see to that:
 //! no run of a group or more is the same as one of them and disjoint from its neighbour.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::mem;
 
-use super::vectorise::{Plan, Widener, reduce};
+use super::vectorise::{Plan, deepest, reduce};
+use super::widen::vector_loop;
 use crate::analysis::Outline;
 use crate::ir::{Binary, Builder, Carried, Comparison, Constant, Direction, Function, Instruction, LANES, Op, Value};
 
-/// The most loops of one sweep that get a vector copy here. The most deeply nested ones go first.
+/// The most loops of one sweep that get a vector copy here.
 const MOST_LOOPS: usize = 8;
 
 /// The additions of a descending loop to runs that start fewer than [`LANES`] cells apart.
@@ -28,29 +28,17 @@ struct Stencil {
 
 /// Gives the indices of the scalar loops that finish those that it vectorised.
 pub fn vectorise_stencils(function: &mut Function) -> Vec<Value> {
-    let (outline, mut found) = (Outline::new(function), Vec::new());
-    function.body.walk(&mut |looping| {
-        let Some(plan) = Plan::new(looping, &function.values) else { return };
-        let stencils = stencils(looping, &plan.starts, &outline);
-        if !stencils.is_empty() && plan.reductions.iter().all(|op| *op == Op::Accumulate) {
-            found.push((outline.place(looping).loops, looping.blocks[0].parameters[0], (plan, stencils)));
-        }
+    let plans = deepest(function, MOST_LOOPS, |looping, outline| {
+        let plan = Plan::new(looping, &function.values)?;
+        let stencils = stencils(looping, &plan.starts, outline);
+        (!stencils.is_empty() && plan.reductions.iter().all(|op| *op == Op::Accumulate)).then_some((plan, stencils))
     });
-    found.sort_by_key(|&(loops, ..)| Reverse(loops));
-    let plans: HashMap<_, _> = found.into_iter().take(MOST_LOOPS).map(|(_, index, plan)| (index, plan)).collect();
-
-    let mut builder = Builder::new(mem::take(&mut function.values));
-    function.body.each_block_mut(&mut |block| {
-        builder.open();
-        for mut each in mem::take(&mut block.instructions) {
-            if let Some((plan, stencils)) = each.blocks.first().and_then(|body| plans.get(body.parameters.first()?)) {
-                split(&mut builder, &mut each, plan, stencils);
-            }
-            builder.push(each);
+    function.rewrite(|builder, mut instruction| {
+        if let Some((plan, stencils)) = instruction.index().and_then(|index| plans.get(&index)) {
+            split(builder, &mut instruction, plan, stencils);
         }
-        block.instructions = builder.close(Vec::new(), Vec::new()).instructions;
+        builder.push(instruction);
     });
-    function.values = builder.values;
     plans.into_keys().collect()
 }
 
@@ -91,11 +79,7 @@ fn split(builder: &mut Builder, looping: &mut Instruction, plan: &Plan, stencils
     let starts = addresses.map(|each| (each.results[0], each.operands[0])).collect();
 
     let zeros: Vec<Value> = body.yields.iter().map(|&sum| builder.zero(builder.ty(sum).in_lanes(LANES))).collect();
-    let parameters: Vec<Value> =
-        [zero].iter().chain(&zeros).map(|&value| builder.values.fresh(builder.ty(value))).collect();
-    builder.values.suggest_name(parameters[0], "group");
-    let wide = builder.block(parameters.clone(), |builder| Widener::new(builder).body(&body, &parameters, &starts));
-    let vectors = builder.repeat(Direction::Descending, groups, &zeros, wide);
+    let vectors = vector_loop(builder, Direction::Descending, groups, &zeros, &body, &starts);
 
     let (sums, terms) = vectors.split_at(looping.results.len());
     for (so_far, &sums) in looping.operands[1..].iter_mut().zip(sums) {

@@ -10,10 +10,10 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::mem;
 
+use super::widen::vector_loop;
 use crate::analysis::{Effect, Outline, effect, is_cheap, is_fast_function, methods};
 use crate::ir::{
-    Bank, Binary, Block, Builder, Carried, Direction, Function, Instruction, LANES, Op, Space, Substitution, Type,
-    Value, Values,
+    Bank, Binary, Block, Builder, Carried, Direction, Function, Instruction, LANES, Op, Space, Type, Value, Values,
 };
 
 /// Larger bodies run out of registers, and cost users' build time twice over.
@@ -25,40 +25,36 @@ const LARGEST_FAST_BODY: usize = 360;
 /// More tests for overlap would cost a short loop more than it gains.
 const MOST_TESTS: usize = 12;
 
-/// The most loops of one sweep that get a vector copy. The most deeply nested ones go first.
+/// The most loops of one sweep that get a vector copy.
 const MOST_LOOPS: usize = 24;
 
 /// Leaves alone the loops whose indices are `finished`.
 pub fn vectorise(function: &mut Function, finished: &[Value]) {
-    let outline = Outline::new(function);
-    let mut plans = Vec::new();
-    function.body.walk(&mut |looping| {
-        let plan =
-            Plan::new(looping, &function.values).filter(|_| !finished.contains(&looping.blocks[0].parameters[0]));
-        plans.extend(plan.map(|plan| (outline.place(looping).loops, looping.blocks[0].parameters[0], plan)));
+    let plans = deepest(function, MOST_LOOPS, |looping, _| {
+        looping.index().filter(|index| !finished.contains(index)).and_then(|_| Plan::new(looping, &function.values))
     });
-    plans.sort_by_key(|&(loops, ..)| Reverse(loops));
-    let plans = plans.into_iter().take(MOST_LOOPS).map(|(_, index, plan)| (index, plan)).collect();
-
-    let mut builder = Builder::new(mem::take(&mut function.values));
-    function.body = vectorise_in(&mut builder, mem::take(&mut function.body), &plans);
-    function.values = builder.values;
-}
-
-/// `plans` are by the index of their loop.
-fn vectorise_in(builder: &mut Builder, block: Block, plans: &HashMap<Value, Plan>) -> Block {
-    builder.open();
-    for mut instruction in block.instructions {
-        match instruction.blocks.first().and_then(|body| plans.get(body.parameters.first()?)) {
-            Some(plan) => plan.split(builder, &mut instruction),
-            None => {
-                instruction.blocks =
-                    instruction.blocks.into_iter().map(|block| vectorise_in(builder, block, plans)).collect()
-            }
+    function.rewrite(|builder, mut instruction| {
+        if let Some(plan) = instruction.index().and_then(|index| plans.get(&index)) {
+            plan.split(builder, &mut instruction);
         }
         builder.push(instruction);
-    }
-    builder.close(block.parameters, block.yields)
+    });
+}
+
+/// The plans for at most so many counted loops, by their indices. The most deeply nested loops go first.
+pub(super) fn deepest<P>(
+    function: &Function,
+    most: usize,
+    plan: impl Fn(&Instruction, &Outline) -> Option<P>,
+) -> HashMap<Value, P> {
+    let (outline, mut plans) = (Outline::new(function), Vec::new());
+    function.body.walk(&mut |looping| {
+        if let Some(index) = looping.index() {
+            plans.extend(plan(looping, &outline).map(|plan| (outline.place(looping).loops, index, plan)));
+        }
+    });
+    plans.sort_by_key(|&(loops, ..)| Reverse(loops));
+    plans.into_iter().take(most).map(|(_, index, plan)| (index, plan)).collect()
 }
 
 pub(super) struct Plan {
@@ -130,19 +126,14 @@ impl Plan {
     /// Appends the vector loop, and turns `looping` into the loop over the rest.
     fn split(&self, builder: &mut Builder, looping: &mut Instruction) {
         let (count, body) = (looping.operands[0], mem::take(&mut looping.blocks[0]));
-        let (zero, lanes, groups) = (builder.usize(0), builder.usize(LANES), self.groups(builder, count));
+        let (lanes, groups) = (builder.usize(LANES), self.groups(builder, count));
 
         let begin = |(op, &initial): (&Op, &Value)| match builder.ty(initial).in_lanes(LANES) {
             ty if *op == Op::Accumulate => builder.zero(ty),
             ty => builder.value(Op::Splat, &[initial], ty),
         };
         let initial: Vec<Value> = self.reductions.iter().zip(&looping.operands[1..]).map(begin).collect();
-        let parameters: Vec<Value> =
-            [zero].iter().chain(&initial).map(|&value| builder.values.fresh(builder.ty(value))).collect();
-        builder.values.suggest_name(parameters[0], "group");
-        let wide =
-            builder.block(parameters.clone(), |builder| Widener::new(builder).body(&body, &parameters, &self.starts));
-        let collected = builder.repeat(Direction::Ascending, groups, &initial, wide);
+        let collected = vector_loop(builder, Direction::Ascending, groups, &initial, &body, &self.starts);
         for ((so_far, op), lanes) in looping.operands[1..].iter_mut().zip(&self.reductions).zip(collected) {
             *so_far = reduce(builder, op, *so_far, lanes);
         }
@@ -152,6 +143,7 @@ impl Plan {
         looping.blocks[0] = self.rest(builder, body, done);
     }
 
+    /// The body for the iterations from `done` on, with each address still its index after a start.
     pub(super) fn rest(&self, builder: &mut Builder, mut body: Block, done: Value) -> Block {
         let index = builder.values.like(body.parameters[0]);
         let shifted = mem::replace(&mut body.parameters[0], index);
@@ -210,82 +202,4 @@ pub(super) fn reduce(builder: &mut Builder, op: &Op, so_far: Value, lanes: Value
         let part = builder.value(part, &[lanes], ty);
         builder.value(op.clone(), &[so_far, part], ty)
     })
-}
-
-/// Writes the vector body. A value that differs between lanes is held as one vector, or as a scalar for each lane.
-pub(super) struct Widener<'b> {
-    builder: &'b mut Builder,
-    vectors: HashMap<Value, Value>,
-    scalars: HashMap<Value, [Value; LANES]>,
-    /// Addresses, and the values that all lanes share.
-    shared: Substitution,
-}
-
-impl<'b> Widener<'b> {
-    pub(super) fn new(builder: &'b mut Builder) -> Self {
-        Self { builder, vectors: HashMap::new(), scalars: HashMap::new(), shared: Substitution::default() }
-    }
-
-    pub(super) fn body(mut self, body: &Block, parameters: &[Value], starts: &HashMap<Value, Value>) -> Vec<Value> {
-        let lanes = self.builder.usize(LANES);
-        let first = self.builder.wrapping(Binary::Mul, parameters[0], lanes);
-        let indices = std::array::from_fn(|lane| {
-            let lane = self.builder.usize(lane);
-            self.builder.wrapping(Binary::Add, first, lane)
-        });
-        self.scalars.insert(body.parameters[0], indices);
-        self.vectors.extend(body.parameters[1..].iter().copied().zip(parameters[1..].iter().copied()));
-        for instruction in &body.instructions {
-            match instruction.results.first().and_then(|result| starts.get_key_value(result)) {
-                Some((&address, &start)) => self.shared.insert(address, self.builder.offset(start, first)),
-                None => self.instruction(instruction),
-            }
-        }
-        body.yields.iter().map(|&sum| self.vector(sum)).collect()
-    }
-
-    fn instruction(&mut self, instruction: &Instruction) {
-        let Instruction { op, operands, results, .. } = instruction;
-        let is_memory = effect(instruction, &self.builder.values) != Effect::None;
-        let is_arithmetic = matches!(op, Op::Negate | Op::Binary(_) | Op::Times | Op::Accumulate | Op::MoveDown)
-            && self.builder.ty(operands[0]).is_float();
-        if !is_memory
-            && !operands.iter().any(|value| self.vectors.contains_key(value) || self.scalars.contains_key(value))
-        {
-            let copy = self.shared.copy(instruction, &mut self.builder.values);
-            self.builder.push(copy);
-        } else if is_memory || is_arithmetic || is_fast_function(instruction) {
-            let operands: Vec<Value> = operands.iter().map(|&operand| self.vector(operand)).collect();
-            let wide: Vec<Value> = results.iter().map(|&result| self.builder.values.like(result)).collect();
-            for (&result, &wide) in results.iter().zip(&wide) {
-                self.builder.values.retype(wide, self.builder.ty(result).in_lanes(LANES));
-                self.vectors.insert(result, wide);
-            }
-            self.builder.push(Instruction::new(op.clone(), &operands, &wide));
-        } else {
-            let each = std::array::from_fn(|lane| {
-                let operands: Vec<Value> = operands.iter().map(|&operand| self.scalar(operand, lane)).collect();
-                self.builder.value(op.clone(), &operands, self.builder.ty(results[0]))
-            });
-            self.scalars.insert(results[0], each);
-        }
-    }
-
-    fn vector(&mut self, value: Value) -> Value {
-        let ty = self.builder.ty(value);
-        match (self.vectors.get(&value), self.scalars.get(&value)) {
-            (Some(&vector), _) => vector,
-            (None, Some(scalars)) => self.builder.value(Op::Pack, scalars, ty.in_lanes(LANES)),
-            (None, None) if ty.is_pointer() => self.shared.get(value),
-            (None, None) => self.builder.value(Op::Splat, &[self.shared.get(value)], ty.in_lanes(LANES)),
-        }
-    }
-
-    fn scalar(&mut self, value: Value, lane: usize) -> Value {
-        match (self.vectors.get(&value), self.scalars.get(&value)) {
-            (Some(&vector), _) => self.builder.value(Op::Lane(lane), &[vector], self.builder.ty(value)),
-            (None, Some(scalars)) => scalars[lane],
-            (None, None) => self.shared.get(value),
-        }
-    }
 }

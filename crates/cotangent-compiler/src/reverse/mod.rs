@@ -86,7 +86,7 @@ struct Reverser<'a> {
     module: &'a Module,
     outline: &'a Outline<'a>,
     aliases: &'a Aliases<'a>,
-    activity: &'a Activity,
+    activity: &'a Activity<'a>,
     memory: &'a Memory<'a>,
     companions: &'a Companions,
     /// How many more sums may be fused.
@@ -207,7 +207,7 @@ impl Reverser<'_> {
     }
 
     fn is_active(&self, value: Value) -> bool {
-        self.builder.ty(value).is_float() && self.activity.float(value)
+        self.activity.float(value)
     }
 
     fn accumulate(&mut self, value: Value, term: Value) {

@@ -97,23 +97,12 @@ fn reverse_range(
 
 /// Nests each loop with one of these indices in a loop over strips, so that its columns stay short.
 pub(super) fn cut_into_strips(function: &mut Function, indices: &[Value]) {
-    let mut builder = Builder::new(mem::take(&mut function.values));
-    function.body = cut_in_block(&mut builder, mem::take(&mut function.body), indices);
-    function.values = builder.values;
-}
-
-fn cut_in_block(builder: &mut Builder, block: Block, indices: &[Value]) -> Block {
-    builder.open();
-    for mut instruction in block.instructions {
-        if matches!(instruction.op, Op::For(_)) && indices.contains(&instruction.blocks[0].parameters[0]) {
+    function.rewrite(|builder, mut instruction| {
+        if instruction.index().is_some_and(|index| indices.contains(&index)) {
             cut(builder, &mut instruction);
-        } else {
-            instruction.blocks =
-                instruction.blocks.into_iter().map(|block| cut_in_block(builder, block, indices)).collect();
         }
         builder.push(instruction);
-    }
-    builder.close(block.parameters, block.yields)
+    });
 }
 
 fn cut(builder: &mut Builder, looping: &mut Instruction) {

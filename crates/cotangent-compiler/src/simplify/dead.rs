@@ -1,6 +1,6 @@
 //! Removes the instructions, results and carried values on which nothing depends.
 
-use crate::analysis::{Effect, effect};
+use crate::analysis::{Effect, effect, reachable};
 use crate::ir::{Block, Function, Op, Value, Values};
 
 pub fn remove_dead(function: &mut Function) {
@@ -8,14 +8,7 @@ pub fn remove_dead(function: &mut Function) {
     let root = function.values.count();
     graph.needs[root].extend(function.body.yields.iter().map(|value| value.index()));
     graph.add(&function.body, root);
-
-    let mut live = vec![false; graph.needs.len()];
-    let mut pending = vec![root];
-    while let Some(node) = pending.pop() {
-        if !std::mem::replace(&mut live[node], true) {
-            pending.extend(&graph.needs[node]);
-        }
-    }
+    let live = reachable(vec![root], &graph.needs);
     sweep(&mut function.body, &live, &mut (root + 1));
 }
 

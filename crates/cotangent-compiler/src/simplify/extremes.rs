@@ -6,8 +6,6 @@
 //! derivative. The original loop then runs from the first term that has this value to the last, which is usually one
 //! iteration. The terms outside that range lose to those in it, so the value and the derivative are what they were.
 
-use std::mem;
-
 use crate::analysis::{Effect, effect};
 use crate::ir::{
     Binary, Block, Builder, Comparison, Direction, Function, Instruction, Op, Substitution, Type, Value, Values,
@@ -18,23 +16,15 @@ const LARGEST_BODY: usize = 12;
 
 /// Tells whether any loop was narrowed.
 pub fn narrow_extremes(function: &mut Function) -> bool {
-    let is_changed = function.body.any(&|each| Extreme::of(each, &function.values).is_some());
-    let mut builder = Builder::new(mem::take(&mut function.values));
-    function.body = narrow_in(&mut builder, mem::take(&mut function.body));
-    function.values = builder.values;
-    is_changed
-}
-
-fn narrow_in(builder: &mut Builder, block: Block) -> Block {
-    builder.open();
-    for mut instruction in block.instructions {
-        match Extreme::of(&instruction, &builder.values) {
-            Some(extreme) => extreme.narrow(builder, &mut instruction),
-            None => instruction.blocks = instruction.blocks.into_iter().map(|each| narrow_in(builder, each)).collect(),
+    let mut is_changed = false;
+    function.rewrite(|builder, mut instruction| {
+        if let Some(extreme) = Extreme::of(&instruction, &builder.values) {
+            extreme.narrow(builder, &mut instruction);
+            is_changed = true;
         }
         builder.push(instruction);
-    }
-    builder.close(block.parameters, block.yields)
+    });
+    is_changed
 }
 
 struct Extreme {

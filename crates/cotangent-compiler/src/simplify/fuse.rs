@@ -27,6 +27,14 @@ pub(super) fn is_flat(looping: &Instruction) -> bool {
         && !looping.blocks[0].any(&|each| each.op.is_loop() || matches!(each.op, Op::Call(..) | Op::Allocate))
 }
 
+/// Whether an instruction of a flat loop lets it be vectorised: it is cheap, or walks along an array.
+pub(super) fn is_plain(instruction: &Instruction, looping: &Instruction, pointers: &Pointers, values: &Values) -> bool {
+    match instruction.op {
+        Op::Load | Op::Store => pointers.start(looping, instruction.operands[0]).is_some(),
+        _ => is_cheap(instruction, values),
+    }
+}
+
 struct Fuser<'f> {
     pointers: Pointers,
     values: &'f Values,
@@ -102,10 +110,7 @@ impl Fuser<'_> {
     }
 
     fn is_plain(&self, looping: &Instruction) -> bool {
-        let is_plain = |each: &Instruction| match each.op {
-            Op::Load | Op::Store => self.pointers.start(looping, each.operands[0]).is_some(),
-            _ => is_cheap(each, self.values),
-        };
+        let is_plain = |each| is_plain(each, looping, &self.pointers, self.values);
         looping.results.is_empty() && looping.blocks[0].instructions.iter().all(is_plain)
     }
 

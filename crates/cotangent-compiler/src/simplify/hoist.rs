@@ -11,9 +11,14 @@ use crate::ir::{Binary, Block, Builder, Comparison, Function, Instruction, Modul
 
 pub fn hoist(module: &Module, function: &mut Function) {
     let steady = steady_loads(module, function);
-    let mut hoister = Hoister { builder: Builder::new(mem::take(&mut function.values)), steady };
-    function.body = hoister.block(mem::take(&mut function.body));
-    function.values = hoister.builder.values;
+    function.rewrite(|builder, mut instruction| match instruction.op {
+        Op::For(_) => hoist_from_counted(builder, instruction, &steady),
+        Op::Loop => {
+            speculate(builder, &mut instruction.blocks[0]);
+            builder.push(instruction);
+        }
+        _ => builder.push(instruction),
+    });
 }
 
 /// The results of the loads whose cells their innermost loop does not write, each with that loop's first parameter.
@@ -35,9 +40,56 @@ fn steady_loads(module: &Module, function: &Function) -> HashSet<(Value, Value)>
     steady
 }
 
-struct Hoister {
-    builder: Builder,
-    steady: HashSet<(Value, Value)>,
+/// Moves to the open block the harmless instructions that use nothing that `block` defines.
+fn speculate(builder: &mut Builder, block: &mut Block) {
+    speculate_in(builder, block, &mut HashSet::new(), true);
+}
+
+/// What may not run is moved only if it is cheap.
+fn speculate_in(builder: &mut Builder, block: &mut Block, inside: &mut HashSet<Value>, always_runs: bool) {
+    inside.extend(&block.parameters);
+    for mut instruction in mem::take(&mut block.instructions) {
+        if effect(&instruction, &builder.values) == Effect::None
+            && (always_runs || is_cheap(&instruction, &builder.values))
+            && !instruction.operands.iter().any(|operand| inside.contains(operand))
+        {
+            builder.push(instruction);
+            continue;
+        }
+        if instruction.op == Op::If {
+            instruction.blocks.iter_mut().for_each(|branch| speculate_in(builder, branch, inside, false));
+        }
+        inside.extend(&instruction.results);
+        block.instructions.push(instruction);
+    }
+}
+
+/// What may panic or reads memory goes with the loop into a branch, which is taken if the loop runs at all.
+fn hoist_from_counted(builder: &mut Builder, mut looping: Instruction, steady: &HashSet<(Value, Value)>) {
+    let (count, body) = (looping.operands[0], &mut looping.blocks[0]);
+    speculate(builder, body);
+
+    builder.open();
+    let mut preheader = Preheader::new(builder, count, &body.parameters);
+    for instruction in mem::take(&mut body.instructions) {
+        let is_steady = instruction.op == Op::Load && steady.contains(&(instruction.results[0], preheader.index));
+        preheader.take(instruction, is_steady);
+    }
+    body.instructions = preheader.kept;
+    speculate(builder, body);
+    let mut guarded = builder.close(Vec::new(), Vec::new());
+    speculate(builder, &mut guarded);
+    if guarded.instructions.is_empty() {
+        return builder.push(looping);
+    }
+
+    let zero = builder.usize(0);
+    let runs = builder.compare(Comparison::Gt, count, zero);
+    let skipped = Block { yields: looping.operands[1..].to_vec(), ..Block::default() };
+    guarded.yields = looping.results.iter().map(|&result| builder.values.like(result)).collect();
+    let results = mem::replace(&mut looping.results, guarded.yields.clone());
+    guarded.instructions.push(looping);
+    builder.push(Instruction { op: Op::If, operands: vec![runs], blocks: vec![guarded, skipped], results });
 }
 
 /// `start + index * stride`, wrapping.
@@ -57,72 +109,6 @@ struct Preheader<'h> {
     /// The linear values as they are in the first and in the last iteration.
     ends: [Substitution; 2],
     kept: Vec<Instruction>,
-}
-
-impl Hoister {
-    fn block(&mut self, block: Block) -> Block {
-        self.builder.open();
-        for mut instruction in block.instructions {
-            instruction.blocks = instruction.blocks.into_iter().map(|block| self.block(block)).collect();
-            match instruction.op {
-                Op::For(_) => self.counted(instruction),
-                Op::Loop => {
-                    self.speculate(&mut instruction.blocks[0], &mut HashSet::new(), true);
-                    self.builder.push(instruction);
-                }
-                _ => self.builder.push(instruction),
-            }
-        }
-        self.builder.close(block.parameters, block.yields)
-    }
-
-    /// Moves to the open block the harmless instructions that use nothing defined `inside`.
-    fn speculate(&mut self, block: &mut Block, inside: &mut HashSet<Value>, always_runs: bool) {
-        inside.extend(&block.parameters);
-        for mut instruction in mem::take(&mut block.instructions) {
-            let values = &self.builder.values;
-            if effect(&instruction, values) == Effect::None
-                && (always_runs || is_cheap(&instruction, values))
-                && !instruction.operands.iter().any(|operand| inside.contains(operand))
-            {
-                self.builder.push(instruction);
-                continue;
-            }
-            if instruction.op == Op::If {
-                instruction.blocks.iter_mut().for_each(|branch| self.speculate(branch, inside, false));
-            }
-            inside.extend(&instruction.results);
-            block.instructions.push(instruction);
-        }
-    }
-
-    fn counted(&mut self, mut looping: Instruction) {
-        let (count, body) = (looping.operands[0], &mut looping.blocks[0]);
-        self.speculate(body, &mut HashSet::new(), true);
-
-        self.builder.open();
-        let mut preheader = Preheader::new(&mut self.builder, count, &body.parameters);
-        for instruction in mem::take(&mut body.instructions) {
-            let is_steady =
-                instruction.op == Op::Load && self.steady.contains(&(instruction.results[0], preheader.index));
-            preheader.take(instruction, is_steady);
-        }
-        body.instructions = preheader.kept;
-        self.speculate(body, &mut HashSet::new(), true);
-        let mut guarded = self.builder.close(Vec::new(), Vec::new());
-        self.speculate(&mut guarded, &mut HashSet::new(), true);
-        if guarded.instructions.is_empty() {
-            return self.builder.push(looping);
-        }
-
-        let zero = self.builder.usize(0);
-        let runs = self.builder.compare(Comparison::Gt, count, zero);
-        let skipped = Block { yields: looping.operands[1..].to_vec(), ..Block::default() };
-        guarded.yields = looping.results.iter().map(|&result| self.builder.values.like(result)).collect();
-        let results = mem::replace(&mut looping.results, guarded.yields.clone());
-        guarded.instructions.push(looping);
-        self.builder.push(Instruction { op: Op::If, operands: vec![runs], blocks: vec![guarded, skipped], results });
-    }
 }
 
 impl<'h> Preheader<'h> {

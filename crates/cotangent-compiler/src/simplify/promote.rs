@@ -27,7 +27,7 @@ fn promotable(function: &Function) -> (HashMap<Value, Cell>, BTreeMap<Cell, Type
     let mut cells: HashMap<Value, Cell> = HashMap::new();
     let mut types = BTreeMap::new();
     let mut escaping: Vec<Value> = function.body.yields.clone();
-    function.body.walk(&mut |Instruction { op, operands, blocks, results }| {
+    function.body.walk(&mut |instruction @ Instruction { op, operands, blocks, results }| {
         let cell = operands.first().and_then(|pointer| cells.get(pointer)).copied();
         match (op, cell) {
             (Op::Constant(Constant::Int(number)), _) => drop(numbers.insert(results[0], *number)),
@@ -38,7 +38,7 @@ fn promotable(function: &Function) -> (HashMap<Value, Cell>, BTreeMap<Cell, Type
                 cells.insert(results[0], (allocation, offset + numbers[&operands[1]]));
             }
             (Op::Load | Op::Store, Some(cell)) => {
-                let ty = function.values.ty(*results.first().unwrap_or(&operands[operands.len() - 1]));
+                let ty = function.values.ty(instruction.moved());
                 let is_consistent = *types.entry(cell).or_insert(ty) == ty;
                 escaping.extend(&operands[usize::from(is_consistent)..]);
             }

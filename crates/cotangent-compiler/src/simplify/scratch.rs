@@ -34,14 +34,13 @@ pub fn privatise_scratch(module: &Module, function: &mut Function) -> bool {
 /// The buffers from which a load goes straight into an operation whose derivative reads it.
 fn needed_in_reverse(module: &Module, function: &Function, pointers: &Pointers) -> HashSet<Value> {
     let activity = Activity::new(function, &Aliases::new(module, function));
-    let is_active = |value: Value| function.values.ty(value).is_float() && activity.float(value);
     let (mut read, mut buffers) = (HashSet::new(), HashSet::new());
     function.body.walk(&mut |Instruction { op, operands, results, .. }| match op {
-        Op::Binary(Binary::Mul) if is_active(results[0]) => {
-            read.extend((0..2).filter(|&at| is_active(operands[1 - at])).map(|at| operands[at]));
+        Op::Binary(Binary::Mul) if activity.float(results[0]) => {
+            read.extend((0..2).filter(|&at| activity.float(operands[1 - at])).map(|at| operands[at]));
         }
-        Op::Binary(Binary::Div) if is_active(results[0]) => read.extend([operands[1]]),
-        Op::Method(_) if is_active(results[0]) => read.extend(operands),
+        Op::Binary(Binary::Div) if activity.float(results[0]) => read.extend([operands[1]]),
+        Op::Method(_) if activity.float(results[0]) => read.extend(operands),
         _ => {}
     });
     function.body.walk(&mut |each| {

@@ -5,8 +5,7 @@
 //! through the row, and the search may write nothing. The row is read only if the first candidate would have read it,
 //! or panicked.
 
-use std::collections::HashMap;
-use std::mem;
+use std::collections::{HashMap, HashSet};
 
 use super::{clean, hoist};
 use crate::analysis::{Activity, Aliases, Outline, Pointers, has_call, visits};
@@ -27,9 +26,8 @@ pub fn stage_searches(module: &Module, original: &Function) -> Option<Function> 
     if rows.is_empty() {
         return None;
     }
-    rewrite(&mut function, |builder, mut search| {
-        let index = search.blocks.first().and_then(|body| body.parameters.first());
-        for row in index.and_then(|index| rows.get(index)).into_iter().flatten() {
+    function.rewrite(|builder, mut search| {
+        for row in search.index().and_then(|index| rows.get(&index)).into_iter().flatten() {
             copy_row(builder, &mut search, row);
         }
         builder.push(search);
@@ -38,24 +36,13 @@ pub fn stage_searches(module: &Module, original: &Function) -> Option<Function> 
     Some(function)
 }
 
-/// Replaces each instruction by what `replace` appends.
-fn rewrite(function: &mut Function, mut replace: impl FnMut(&mut Builder, Instruction)) {
-    let mut builder = Builder::new(mem::take(&mut function.values));
-    function.body.each_block_mut(&mut |block| {
-        builder.open();
-        mem::take(&mut block.instructions).into_iter().for_each(|each| replace(&mut builder, each));
-        block.instructions = builder.close(Vec::new(), Vec::new()).instructions;
-    });
-    function.values = builder.values;
-}
-
 /// A position starts as a small constant, and is only ever replaced by the index. No loop gets to 2⁵³, so it is exact.
 fn carry_positions_as_floats(function: &mut Function) {
-    let mut small = Vec::new();
+    let mut small = HashSet::new();
     function.body.walk(&mut |each| {
         small.extend(matches!(each.op, Op::Constant(Constant::Int(0..=0xffff_ffff))).then(|| each.results[0]));
     });
-    rewrite(function, |builder, mut search| {
+    function.rewrite(|builder, mut search| {
         let mut casts = Vec::new();
         let is_search = matches!(search.op, Op::For(_)) && search.blocks[0].any(&|each| each.op.is_loop());
         for (at, carried) in search.carried().into_iter().enumerate().filter(|_| is_search) {

@@ -4,10 +4,9 @@
 //! so its loop can go first. Both loops compute what they share, which must therefore be cheap.
 
 use std::collections::HashSet;
-use std::mem;
 
-use super::fuse::is_flat;
-use crate::analysis::{Effect, Pointers, effect, is_cheap, visits};
+use super::fuse::{is_flat, is_plain};
+use crate::analysis::{Effect, Pointers, effect, visits};
 use crate::ir::{Block, Function, Instruction, Module, Op, Substitution, Value, Values};
 
 /// With fewer operations on floats of their own, the stores cost less than a second loop.
@@ -16,16 +15,15 @@ const LEAST_WORK: usize = 4;
 /// Checks must have been hoisted. Tells whether it split any loop.
 pub fn split_loops(module: &Module, function: &mut Function) -> bool {
     let (pointers, mut is_changed) = (Pointers::new(module, function), false);
-    function.body.each_block_mut(&mut |block| {
-        for mut instruction in mem::take(&mut block.instructions) {
-            let filling = filling_part(&instruction, &pointers, &function.values);
-            let filling = filling.map(|filling| Substitution::default().copy(&filling, &mut function.values));
-            if filling.is_some() {
-                instruction.blocks[0].instructions.retain(|each| each.op != Op::Store);
-                is_changed = true;
-            }
-            block.instructions.extend([instruction].into_iter().chain(filling));
-        }
+    function.rewrite(|builder, mut instruction| {
+        let Some(filling) = filling_part(&instruction, &pointers, &builder.values) else {
+            return builder.push(instruction);
+        };
+        let filling = Substitution::default().copy(&filling, &mut builder.values);
+        instruction.blocks[0].instructions.retain(|each| each.op != Op::Store);
+        builder.push(instruction);
+        builder.push(filling);
+        is_changed = true;
     });
     is_changed
 }
@@ -49,10 +47,7 @@ fn filling_part(looping: &Instruction, pointers: &Pointers, values: &Values) -> 
     let is_sound = !body.parameters[1..].iter().any(|parameter| stored.contains(parameter))
         && !loads.any(|load| writes.iter().any(|&write| pointers.may_meet(write, load.operands[0])));
 
-    let is_plain = |each: &Instruction| match each.op {
-        Op::Load | Op::Store => pointers.start(looping, each.operands[0]).is_some(),
-        _ => is_cheap(each, values),
-    };
+    let is_plain = |each| is_plain(each, looping, pointers, values);
     let is_own_work = |each: &&Instruction| {
         matches!(each.op, Op::Binary(_) | Op::Method(_))
             && values.ty(each.results[0]).is_float()

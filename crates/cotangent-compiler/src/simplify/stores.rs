@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::analysis::{Aliases, Class};
-use crate::ir::{Block, Function, Module, Op, Value};
+use crate::ir::{Function, Module, Op, Value};
 
 pub fn remove_dead_stores(module: &Module, function: &mut Function) {
     let (aliases, body) = (Aliases::new(module, function), &function.body);
@@ -16,8 +16,7 @@ pub fn remove_dead_stores(module: &Module, function: &mut Function) {
     });
     let dead: HashSet<Value> =
         addresses.into_iter().filter(|&address| !read.contains(&aliases.class(address))).collect();
-    let sweep =
-        |block: &mut Block| block.instructions.retain(|each| each.op != Op::Store || !dead.contains(&each.operands[0]));
-    sweep(&mut function.body);
-    function.body.walk_mut(&mut |instruction| instruction.blocks.iter_mut().for_each(sweep));
+    function.body.each_block_mut(&mut |block| {
+        block.instructions.retain(|each| each.op != Op::Store || !dead.contains(&each.operands[0]));
+    });
 }
