@@ -8,8 +8,9 @@ use syn::{
     parenthesized, parse_quote,
 };
 
+use super::assemble::assemble;
 use super::candidates::candidates;
-use super::{bridge, fused, handles, rules, writing};
+use super::{bridge, fused, rules, writing};
 use crate::syntax::names::FLOATS;
 use crate::syntax::{Key, Options, mentions, private};
 use crate::twin::{Member, Rewriter, is_nameable};
@@ -36,7 +37,7 @@ pub fn start(members: &[Member]) -> TokenStream {
     let (private, unit) = (private(), Unit::new(&items_of(members)));
     let callees = unit.outside_callees();
     if callees.is_empty() {
-        return handles::expand(members, &unit, &[]);
+        return assemble(members, &unit, &[]);
     }
     let mut rewriter = Rewriter::new(members[0].key);
     let askers: Vec<Ident> = callees.iter().take(MOST_CALLEES).map(|callee: &Path| rewriter.ask(callee)).collect();
@@ -72,7 +73,7 @@ pub fn link(input: TokenStream) -> TokenStream {
             }
             let unit = if special.is_empty() { unit } else { Unit::calling(&items, &special) };
             answers.resize(unit.outside_callees().len(), None);
-            handles::expand(&members, &unit, &answers)
+            assemble(&members, &unit, &answers)
         }
         Err(error) => error.into_compile_error(),
     }

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use super::record::{Cell, Record, names};
 use super::references::in_record;
-use crate::emit::{Head, body_name, from_cell, sweep_name, tuple};
-use crate::ir::{Access, Bank, Module, Signature, Sweep, Type};
+use super::wrapper::{ARGUMENT, Wrapper};
+use crate::emit::{from_cell, tuple};
+use crate::ir::{Bank, Module, Sweep};
 use crate::lower::{Interface, Layout};
 
 /// Their text, or the reason why there is none.
@@ -21,105 +23,43 @@ pub fn sweeps(module: &Module, index: usize, interface: &Interface) -> Result<St
     let results = [result].into_iter().chain(finals).map(|layout| (layout, true));
     let outputs = in_record(results.chain(passed().map(|layout| (layout, layout.can_write()))));
 
-    let types = signature.parameter_types();
-    let (arguments, results) = (Scalars::new("argument", &types), Scalars::new("result", &signature.results));
-    let [forward, reverse] =
-        [Sweep::Forward, Sweep::Reverse].map(|sweep| Function::new(module, index, signature, sweep));
-    let (run, words) = (format!("let {} = {};", results.all(), forward.call), arguments.cells(Bank::Word));
-    let output_words = [results.cells(Bank::Word), words.clone()].concat().join(", ");
-    let moved = [results.names(Bank::Word), vec!["..".to_owned()]].concat().join(", ");
-    let forward = forward.with(&[
-        vec![
-            format!("let scratch = workspace.begin_checkpoint(&[{}], &[{writable}]);", words.join(", ")),
-            run.clone(),
-            format!("let [{moved}] = workspace.end_checkpoint(scratch, [{output_words}], &[{outputs}]);"),
-        ],
-        arguments
-            .each_bank(|bank| format!("workspace.{}.tape.save([{}]);", bank.name(), arguments.cells(bank).join(", "))),
-        vec![results.out_of_cells()],
+    let arguments = Record::new(ARGUMENT, &signature.parameter_types());
+    let results = Record::new("result", &signature.results);
+    let [forward, reverse] = [Sweep::Forward, Sweep::Reverse].map(|sweep| Wrapper::new(module, index, sweep));
+    let run = format!("let {} = {};", names(&results.cells), forward.call);
+    let words = list(arguments.in_bank(Bank::Word).map(Cell::contents));
+    let output_words = list(results.in_bank(Bank::Word).chain(arguments.in_bank(Bank::Word)).map(Cell::contents));
+    let moved = list(results.in_bank(Bank::Word).map(|cell| cell.name.clone()).chain(["..".to_owned()]));
+
+    let mut first = vec![
+        format!("let scratch = workspace.begin_checkpoint(&[{words}], &[{writable}]);"),
+        run.clone(),
+        format!("let [{moved}] = workspace.end_checkpoint(scratch, [{output_words}], &[{outputs}]);"),
+    ];
+    let mut second = Vec::new();
+    for bank in Bank::ALL.into_iter().filter(|bank| arguments.counts[bank.index()] > 0) {
+        let (tape, cells) = (format!("workspace.{}.tape", bank.name()), || arguments.in_bank(bank));
+        first.push(format!("{tape}.save([{}]);", list(cells().map(Cell::contents))));
+        second.push(format!("let [{}] = {tape}.restore();", list(cells().map(|cell| cell.name.clone()))));
+    }
+    first.push(out_of_cells(&results));
+    second.extend([
+        format!("let {} = {};", names(&arguments.cells), out_of_cells(&arguments)),
+        "let (scratch, kept) = workspace.rewind_checkpoint();".to_owned(),
+        run,
+        format!("workspace.seed_checkpoint(&scratch, kept, &[{output_words}], &[{outputs}]);"),
+        format!("let cotangents = {};", reverse.call),
+        "workspace.end_scratch(scratch);".to_owned(),
+        "cotangents".to_owned(),
     ]);
-    let call = reverse.call.clone();
-    let reverse = reverse.with(&[
-        arguments.each_bank(|bank| {
-            format!("let [{}] = workspace.{}.tape.restore();", arguments.names(bank).join(", "), bank.name())
-        }),
-        vec![
-            format!("let {} = {};", arguments.all(), arguments.out_of_cells()),
-            "let (scratch, kept) = workspace.rewind_checkpoint();".to_owned(),
-            run,
-            format!("workspace.seed_checkpoint(&scratch, kept, &[{output_words}], &[{outputs}]);"),
-            format!("let cotangents = {call};"),
-            "workspace.end_scratch(scratch);".to_owned(),
-            "cotangents".to_owned(),
-        ],
-    ]);
-    Ok(forward + &reverse)
+    Ok(forward.with(&first) + &reverse.with(&second))
 }
 
-/// One of the two, without its statements.
-struct Function {
-    head: String,
-    /// The call of the body's sweep.
-    call: String,
+fn list(items: impl Iterator<Item = String>) -> String {
+    items.collect::<Vec<_>>().join(", ")
 }
 
-impl Function {
-    fn new(module: &Module, index: usize, signature: &Signature, sweep: Sweep) -> Self {
-        let named = |stem: &str, at: usize, &(ty, access): &(Type, Access)| (format!("{stem}{at}"), ty, access);
-        let parameters =
-            signature.parameters.iter().enumerate().map(|(at, parameter)| named("argument", at, parameter));
-        let forward = Head::new(parameters, &signature.results, Sweep::Forward);
-        let Head { generics, parameters, result } = match sweep {
-            Sweep::Forward => forward,
-            // The roots keep the names that they have in the forward sweep, which it calls.
-            Sweep::Reverse => {
-                let Signature { parameters, results } = signature.reversed();
-                let seeds = parameters.iter().filter(|&&(_, access)| access == Access::Value);
-                let seeds = Head::new(seeds.enumerate().map(|(at, seed)| named("seed", at, seed)), &results, sweep);
-                let roots = forward.parameters.into_iter().filter(|(name, _)| name.starts_with("root"));
-                Head { generics: forward.generics, parameters: roots.chain(seeds.parameters).collect(), ..seeds }
-            }
-        };
-        let declared: String = parameters.iter().map(|(name, ty)| format!("    {name}: {ty},\n")).collect();
-        let passed: String = parameters.iter().map(|(name, _)| format!(", {name}")).collect();
-        let name = sweep_name(module, index, sweep);
-        Self {
-            head: format!("pub fn {name}<{generics}>(\n    workspace: &mut Workspace<M>,\n{declared}) -> {result}"),
-            call: format!("{}(workspace{passed})", body_name(module, index, sweep)),
-        }
-    }
-
-    fn with(self, statements: &[Vec<String>]) -> String {
-        format!("{} {{\n    {}\n}}\n\n", self.head, statements.concat().join("\n    "))
-    }
-}
-
-/// Named scalars.
-struct Scalars(Vec<(String, Type)>);
-
-impl Scalars {
-    fn new(stem: &str, types: &[Type]) -> Self {
-        Self(types.iter().enumerate().map(|(at, &ty)| (format!("{stem}{at}"), ty)).collect())
-    }
-
-    fn all(&self) -> String {
-        tuple(self.0.iter().map(|(name, _)| name.clone()))
-    }
-
-    fn names(&self, bank: Bank) -> Vec<String> {
-        self.0.iter().filter(|(_, ty)| ty.bank() == bank).map(|(name, _)| name.clone()).collect()
-    }
-
-    fn cells(&self, bank: Bank) -> Vec<String> {
-        let cast = if bank == Bank::Word { " as u64" } else { "" };
-        self.names(bank).into_iter().map(|name| name + cast).collect()
-    }
-
-    fn out_of_cells(&self) -> String {
-        tuple(self.0.iter().map(|(name, ty)| from_cell(name, *ty)))
-    }
-
-    fn each_bank(&self, statement: impl Fn(Bank) -> String) -> Vec<String> {
-        Bank::ALL.into_iter().filter(|&bank| !self.names(bank).is_empty()).map(statement).collect()
-    }
+/// The scalars in their own types, from variables that hold their cells.
+fn out_of_cells(record: &Record) -> String {
+    tuple(record.cells.iter().map(|cell| from_cell(&cell.name, cell.ty)))
 }

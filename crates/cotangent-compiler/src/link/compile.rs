@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{checkpoint, fused, parallel};
 use crate::emit::Emitter;
-use crate::ir::{Callee, Module, Op, Sweep, Type};
+use crate::ir::{Callee, Foreign, Module, Op, Sweep, Type};
 use crate::lower::Interface;
 use crate::pipeline::{self, Passes, differentiate, simplify};
 
@@ -78,6 +78,12 @@ pub fn reachable(module: &Module, roots: &[usize]) -> BTreeSet<Callee> {
     reached
 }
 
-pub fn locals(callees: &BTreeSet<Callee>) -> impl Iterator<Item = usize> {
+/// The rules, and the functions of other units, that a function reaches.
+pub fn foreign(module: &Module, index: usize) -> Vec<&Foreign> {
+    let foreign = |callee| if let Callee::Foreign(index) = callee { Some(&module.foreign[index]) } else { None };
+    reachable(module, &[index]).into_iter().filter_map(foreign).collect()
+}
+
+fn locals(callees: &BTreeSet<Callee>) -> impl Iterator<Item = usize> {
     callees.iter().filter_map(|&callee| if let Callee::Local(index) = callee { Some(index) } else { None })
 }

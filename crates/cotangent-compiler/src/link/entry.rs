@@ -1,38 +1,40 @@
 //! The entry of a compiled function: it unpacks the record of its arguments, runs a sweep, and packs what that gives.
 
+use proc_macro2::Ident;
+
 use super::crossing::crossing;
-use super::record::{Cell, Record};
+use super::record::{Cell, Record, names};
 use super::shapes::Shape;
 use super::writing::Writes;
-use crate::emit::{sweep_name, tuple};
+use crate::emit::sweep_name;
 use crate::ir::{Access, Module, Sweep, Type};
+use crate::syntax::Key;
 
 /// The impl of `Entry` for `handle`, unless the shapes do not account for the function's signature.
 ///
 /// What it writes to an argument is left in that argument's cells, whose shadows are the seeds for that. A caller on the
 /// tape would not read them, and so never enters.
 pub fn entry(
-    (handle, key): (&str, u64),
+    handle: &Ident,
+    Key(key): Key,
     module: &Module,
     index: usize,
-    parameters: &[Shape],
+    parameters: &[(Shape, Writes)],
     result: &Shape,
-    writes: &[Writes],
 ) -> Option<String> {
     let function = &module.functions[index];
     let signature = function.signature();
     let types = signature.parameter_types();
-    let fits =
-        |shapes: &[Shape], types: &[Type]| shapes.iter().flat_map(Shape::banks).eq(types.iter().map(|ty| ty.bank()));
+    let banks = |types: &[Type]| types.iter().map(|ty| ty.bank()).collect::<Vec<_>>();
     let (results, further) = signature.results.split_at_checked(result.banks().len())?;
-    if !fits(parameters, &types) || !fits(std::slice::from_ref(result), results) {
+    if !parameters.iter().flat_map(|(shape, _)| shape.banks()).eq(banks(&types)) || result.banks() != banks(results) {
         return None;
     }
 
     let (mut gives, mut lengths, mut roots, mut root_types) = (String::new(), Vec::new(), Vec::new(), Vec::new());
     let mut root_of = vec!["Heap".to_owned(); types.len()];
     let (mut first, mut copied_back) = (0, Vec::new());
-    for (at, shape) in parameters.iter().enumerate() {
+    for (at, &(ref shape, writes)) in parameters.iter().enumerate() {
         match (shape.only_floats(), signature.parameters.get(first)) {
             (Some(width), Some((_, Access::Borrowed))) => {
                 let width = width.name();
@@ -41,13 +43,13 @@ pub fn entry(
                 roots.push(format!("root{at},"));
                 root_types.push(format!("A{at}::Root<{width}>,"));
             }
-            _ if writes[at] == Writes::NotAndConstant => {
+            _ if writes == Writes::NotAndConstant => {
                 gives += &format!("arguments.{at}.give_constant(&{shape}, &mut intake)?;");
             }
             _ => gives += &format!("arguments.{at}.give(&{shape}, &mut intake)?;"),
         }
         lengths.extend(shape.lengths().into_iter().map(|at| Some(function.body.parameters[first + at?])));
-        copied_back.extend((first..first + shape.banks().len()).filter(|_| writes[at] == Writes::ToCopy));
+        copied_back.extend((first..first + shape.banks().len()).filter(|_| writes == Writes::ToCopy));
         first += shape.banks().len();
     }
 
@@ -102,7 +104,7 @@ pub fn entry(
         elements = each(&|at| format!("+ arguments.{at}.elements()")),
         root_types = root_types.concat(),
         roots = roots.concat(),
-        crossing = if writes.iter().all(|&each| matches!(each, Writes::Not | Writes::NotAndConstant)) {
+        crossing = if parameters.iter().all(|(_, writes)| matches!(writes, Writes::Not | Writes::NotAndConstant)) {
             crossing(module, index, &lengths)
         } else {
             "Never"
@@ -113,10 +115,10 @@ pub fn entry(
         take_final_seeds = finals.iter().map(Cell::take).collect::<String>(),
         store_finals = finals.iter().map(Cell::store).collect::<String>(),
         seeds = outputs.floats().chain(&finals).map(|cell| format!("{},", cell.name)).collect::<String>(),
-        cotangents = tuple(inputs.floats().map(|cell| cell.name.clone())),
+        cotangents = names(inputs.floats()),
         add_cotangents = inputs.floats().map(Cell::add).collect::<String>(),
         load_inputs = inputs.cells.iter().map(Cell::load).collect::<String>(),
-        results = tuple(outputs.cells.iter().chain(&finals).map(|cell| cell.name.clone())),
+        results = names(outputs.cells.iter().chain(&finals)),
         store_outputs = outputs.cells.iter().map(Cell::store).collect::<String>(),
     ))
 }

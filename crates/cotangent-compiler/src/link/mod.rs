@@ -4,6 +4,7 @@
 //! its entry and its explanation, and it exists even if the function was declined, since others name it before that is
 //! known. See Note [Asking for signatures] in the run-time crate.
 
+mod assemble;
 mod candidates;
 mod cells;
 mod chain;
@@ -15,14 +16,16 @@ mod direct;
 mod entry;
 mod explain;
 mod fused;
-mod handles;
+mod handle;
 mod join;
 mod parallel;
 mod plain_types;
 mod record;
 mod references;
+mod rule_sweeps;
 mod rules;
 mod shapes;
+mod wrapper;
 mod writing;
 
 pub use candidates::method_key;

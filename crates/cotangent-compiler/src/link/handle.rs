@@ -1,123 +1,33 @@
-//! Gives each candidate of a unit its handle.
+//! Writes the handle of one function.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 
-use super::candidates::{Candidate, candidates};
+use super::candidates::Candidate;
 use super::chain::Answer;
-use super::compile::{Compilation, reachable};
+use super::compile::{Compilation, foreign, reachable};
 use super::entry::entry;
 use super::explain::explanation_name;
 use super::fused;
 use super::shapes::Shape;
 use super::writing::{Writes, unique_parameters};
 use crate::emit::{Head, method_name, sweep_name};
-use crate::ir::{self, Callee, Sweep};
-use crate::lower::{self, Compiled, LoweredItem};
-use crate::syntax::{generated, private, without_clippy};
-use crate::twin::Member;
+use crate::ir::{self, Sweep};
+use crate::lower::Compiled;
+use crate::syntax::{generated, private};
 use crate::unit::{Decline, Unit};
-
-pub fn expand(members: &[Member], unit: &Unit, answers: &[Answer]) -> TokenStream {
-    let (private, candidates) = (private(), candidates(members));
-    let lower::Lowered { module, items, audits, rules, interfaces } = lower::lower(unit, answers);
-    let (rules, unusable) = super::rules::handles(members, &rules);
-    let with_usable_rules = |compiled| {
-        let decline = foreign(&module, compiled).into_iter().find_map(|callee| unusable.get(&callee.key));
-        decline.map_or(Ok(compiled), |decline| Err(decline.clone()))
-    };
-    let outcomes: Vec<Result<&Compiled, Decline>> =
-        candidates.iter().map(|each| outcome(each, &items).and_then(with_usable_rules)).collect();
-    let roots: Vec<usize> = outcomes.iter().flatten().map(|compiled| compiled.index).collect();
-    let plain_types = super::plain_types::impls(members, &outcomes.iter().flatten().copied().collect::<Vec<_>>());
-    let compilation = Compilation::new(module, &roots, &interfaces);
-
-    let free = candidates.iter().map(|each| each.owner.is_none().then(|| (each.key.0, each.signature.clone())));
-    let seen_from_outside = lower::foreign_signatures(unit, &free.collect::<Vec<_>>());
-
-    let (mut inside, mut outside) = (compilation.text(), TokenStream::new());
-    for (position, (candidate, outcome)) in candidates.iter().zip(outcomes).enumerate() {
-        let outcome = outcome.and_then(|compiled| match compilation.adjoint(compiled.index) {
-            Ok(adjoint) => Ok((compiled, adjoint)),
-            Err(reason) => Err(Decline::new(candidate.signature.ident.span(), reason)),
-        });
-        let handle =
-            Handle { name: format_ident!("Function{position}"), candidate, compilation: &compilation, outcome };
-        inside += &handle.definition(seen_from_outside[position].as_ref());
-        outside.extend(handle.in_users_scope(unit, answers));
-    }
-    let constants =
-        compilation.externals.iter().enumerate().map(|(position, (text, ty))| external(position, text, *ty));
-    let (inside, without_clippy) = (tokens(&inside), without_clippy());
-    quote! {
-        #without_clippy
-        const _: () = {
-            #[doc(hidden)]
-            #[allow(arithmetic_overflow, unconditional_panic)]
-            pub mod __sweeps {
-                use #private::sweeps::*;
-                pub struct Outside;
-                #inside
-            }
-            impl __sweeps::Outside { #(#constants)* }
-            #audits
-            #rules
-            #plain_types
-            #outside
-        };
-    }
-}
-
-/// Text that this crate wrote, which is well formed unless it has a bug.
-fn tokens(text: &str) -> TokenStream {
-    text.parse()
-        .unwrap_or_else(|_| quote!(::core::compile_error!("cotangent wrote code that does not parse, which is a bug");))
-}
-
-fn outcome<'i>(candidate: &Candidate, items: &'i [LoweredItem]) -> Result<&'i Compiled, Decline> {
-    let name = &candidate.signature.ident;
-    let text = |ty: &syn::Type| ty.to_token_stream().to_string();
-    let owner = candidate.owner.map(|owner| text(&owner.self_ty));
-    let mut same =
-        items.iter().filter(|item| item.signature.ident == *name && item.self_type.as_ref().map(text) == owner);
-    match (same.next(), same.next()) {
-        _ if candidate.owner.is_some_and(|owner| owner.trait_.is_some()) => {
-            Err(Decline::new(name.span(), "it implements a trait"))
-        }
-        (Some(item), None) => item.outcome.as_ref().map_err(Decline::clone),
-        _ => Err(Decline::new(name.span(), "it is not the only function of its name")),
-    }
-}
-
-/// The rules, and the functions of other units, that a function reaches.
-fn foreign<'m>(module: &'m ir::Module, compiled: &Compiled) -> Vec<&'m ir::Foreign> {
-    let reached = reachable(module, &[compiled.index]).into_iter();
-    reached
-        .filter_map(|callee| if let Callee::Foreign(index) = callee { Some(&module.foreign[index]) } else { None })
-        .collect()
-}
-
-/// Reads a constant from outside the unit. The audit makes sure that it has the type.
-fn external(position: usize, text: &str, ty: ir::Type) -> TokenStream {
-    let (private, name, value, ty) =
-        (private(), format_ident!("constant_{position}"), tokens(text), format_ident!("{ty}"));
-    quote! {
-        #[inline(always)]
-        fn #name() -> ::core::primitive::#ty { #private::bridge::constant_as(&#value) }
-    }
-}
 
 fn place(span: Span) -> String {
     format!("{}:{}", span.file(), span.start().line)
 }
 
-struct Handle<'a> {
-    name: Ident,
-    candidate: &'a Candidate<'a>,
-    compilation: &'a Compilation,
+pub struct Handle<'a> {
+    pub name: Ident,
+    pub candidate: &'a Candidate<'a>,
+    pub compilation: &'a Compilation,
     /// With the text of its adjoint.
-    outcome: Result<(&'a Compiled, String), Decline>,
+    pub outcome: Result<(&'a Compiled, String), Decline>,
 }
 
 impl Handle<'_> {
@@ -126,7 +36,7 @@ impl Handle<'_> {
     }
 
     fn foreign(&self) -> Vec<&ir::Foreign> {
-        self.outcome.iter().flat_map(|(compiled, _)| foreign(&self.compilation.lowered, compiled)).collect()
+        self.outcome.iter().flat_map(|(compiled, _)| foreign(&self.compilation.lowered, compiled.index)).collect()
     }
 
     fn has_parallel_loop(&self) -> bool {
@@ -138,7 +48,7 @@ impl Handle<'_> {
     }
 
     /// What stands in the module of sweeps.
-    fn definition(&self, seen_from_outside: Option<&ir::Signature>) -> String {
+    pub fn definition(&self, seen_from_outside: Option<&ir::Signature>) -> String {
         let (name, key, function) = (&self.name, self.candidate.key.0, self.function_name());
         let (readiness, reason, texts) = match &self.outcome {
             Ok((compiled, adjoint)) => {
@@ -203,15 +113,9 @@ impl Handle<'_> {
             false if each.is_constant => Some((Shape::passed(&each.layout)?, Writes::NotAndConstant)),
             false => Some((Shape::passed(&each.layout)?, Writes::Not)),
         });
-        let (parameters, writes): (Vec<_>, Vec<_>) = parameters.collect::<Option<_>>()?;
-        entry(
-            (&self.name.to_string(), self.candidate.key.0),
-            &self.compilation.simplified,
-            compiled.index,
-            &parameters,
-            &Shape::passed(&compiled.result)?,
-            &writes,
-        )
+        let parameters: Vec<(Shape, Writes)> = parameters.collect::<Option<_>>()?;
+        let (module, result) = (&self.compilation.simplified, Shape::passed(&compiled.result)?);
+        entry(&self.name, self.candidate.key, module, compiled.index, &parameters, &result)
     }
 
     /// The sweeps under the signature that a caller in another unit reads. It names them even if they are never ready.
@@ -243,7 +147,7 @@ impl Handle<'_> {
     }
 
     /// What must see the user's names: the audit, and the checks that callees are what their macros say.
-    fn in_users_scope(&self, unit: &Unit, answers: &[Answer]) -> TokenStream {
+    pub fn in_users_scope(&self, unit: &Unit, answers: &[Answer]) -> TokenStream {
         let (private, name, cfgs) = (private(), &self.name, &self.candidate.cfgs);
         let audit = self.outcome.as_ref().ok().map(|(compiled, _)| {
             let (audit, foreign) = (&compiled.audit, self.foreign());
