@@ -54,11 +54,12 @@ impl<'m> Emitter<'m> {
     }
 }
 
+/// A name that is taken gets a number at its very end, where no other function's name can have one.
 pub fn sweep_name(module: &Module, index: usize, sweep: Sweep) -> String {
     let name = identifier(&module.functions[index].name);
     let is_taken = module.functions[..index].iter().any(|earlier| identifier(&earlier.name) == name);
-    let name = if is_taken { format!("{name}_{index}") } else { name };
-    format!("{name}_{}", method_name(sweep))
+    let number = if is_taken { index.to_string() } else { String::new() };
+    format!("{name}_{}{number}", method_name(sweep))
 }
 
 /// The name of a sweep of the body of a checkpoint or a parallel loop.

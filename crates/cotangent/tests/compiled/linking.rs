@@ -71,3 +71,24 @@ mod hiding {
 fn a_plain_function_never_gets_the_sweeps_of_one_that_it_hides() {
     gradient!(hiding::function, &[1.0]);
 }
+
+/// The second instance of `power` is the unit's function 3.
+#[differentiable]
+mod numbered {
+    pub fn function(x: &[f64]) -> f64 {
+        power::<1>(x) + power::<2>(x) + power_3(x)
+    }
+
+    fn power<const N: usize>(x: &[f64]) -> f64 {
+        if x.is_empty() { 0.0 } else { x[0].powi(N as i32) + power::<N>(&x[1..]) }
+    }
+
+    fn power_3(x: &[f64]) -> f64 {
+        x[0].powi(3)
+    }
+}
+
+#[test]
+fn a_number_in_a_name_is_not_taken_for_that_of_an_instance() {
+    check!(numbered::function, point(4));
+}
