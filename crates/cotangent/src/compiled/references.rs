@@ -49,6 +49,11 @@ impl Place {
     }
 }
 
+/// The banks in which a value has cells. A reference to it is a pointer into each.
+pub(super) fn banks(cells: Cells) -> impl Iterator<Item = usize> {
+    (0..cells.len()).filter(move |&bank| cells[bank] > 0)
+}
+
 /// Shows `meet` each target, with the place of its pointer. That gives where the target will be, or `None` to pass over
 /// all that lies behind it.
 pub(super) fn follow(
@@ -65,15 +70,14 @@ pub(super) fn follow(
                 (0..length).for_each(|index| follow(word, inner, value.plus(at + index * stride), meet));
             }
             Reference::To { at, cells, extent, is_shared, inner } => {
-                let banks = || (0..cells.len()).filter(|&bank| cells[bank] > 0);
-                let after_pointers = |words: usize| word(value.now + at + banks().count() + words) as usize;
+                let after_pointers = |words: usize| word(value.now + at + banks(cells).count() + words) as usize;
                 let (length, capacity) = match extent {
                     Extent::One => (1, 1),
                     Extent::Slice | Extent::Share => (after_pointers(0), after_pointers(0)),
                     Extent::Vec if is_shared => (after_pointers(0), after_pointers(0)),
                     Extent::Vec => (after_pointers(0), after_pointers(1)),
                 };
-                for (position, bank) in banks().enumerate().filter(|_| capacity > 0) {
+                for (position, bank) in banks(cells).enumerate().filter(|_| capacity > 0) {
                     let pointer = value.plus(at + position);
                     let (start, count) = (word(pointer.now) as usize, capacity * cells[bank]);
                     let then = meet(Target { bank, start, count, extent, is_shared }, pointer);

@@ -5,11 +5,11 @@
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
-use core::any::Any;
 use core::array;
 
+use super::references::banks;
 use super::roots::Root;
-use super::workspace::{Cells, Floats, Workspace};
+use super::workspace::{Cells, Workspace, is_wide};
 use crate::rules::{Block, Flat, Kept};
 use crate::scalar::{Mode, Num, Operation, Real, constant, convert, is_zero, times};
 
@@ -32,7 +32,7 @@ impl At {
 
     #[inline(always)]
     fn float<F: Real>(self) -> Float {
-        if size_of::<F>() == size_of::<f64>() { Float::Wide(self.0[0]) } else { Float::Narrow(self.0[1]) }
+        if is_wide::<F>() { Float::Wide(self.0[0]) } else { Float::Narrow(self.0[1]) }
     }
 }
 
@@ -150,9 +150,7 @@ impl<'w, M: Mode> Passage<'w, M> {
     /// A constant slice of floats, which needs no copy if it is the user's own.
     #[inline]
     pub fn constants<'r, F: Real>(&self, root: impl Root<F> + 'r, start: usize, length: usize) -> Cow<'r, [F]> {
-        let banks = [&self.workspace.f64 as &dyn Any, &self.workspace.f32];
-        let floats: Option<&Floats<F, M>> = banks.into_iter().find_map(|bank| bank.downcast_ref());
-        root.plain(floats.expect("a float is an `f64` or an `f32`"), start, length)
+        root.plain(self.workspace.floats(), start, length)
     }
 
     /// Ends a call of a `derivative =` rule, which leaves only its partial derivatives behind.
@@ -195,7 +193,7 @@ impl<'w, M: Mode> Passage<'w, M> {
     /// Writes the pointers to `count` new values with these cells, and gives the first.
     pub fn set_target(&mut self, at: At, cells: Cells, count: usize) -> At {
         let target = self.allocate(cells.map(|each| each * count));
-        for bank in (0..cells.len()).filter(|&bank| cells[bank] > 0) {
+        for bank in banks(cells) {
             self.set_word(after(at, &cells[..bank]), target.0[bank] as u64);
         }
         target

@@ -10,19 +10,19 @@ const LINE: usize = 16;
 
 /// Cells above the height keep their contents, and are used again.
 pub struct Stack<T: Copy> {
-    pub(super) cells: Cells<T>,
+    pub(super) cells: Lines<T>,
     pub(super) height: usize,
     blank: T,
 }
 
 /// Cells that start at a cache line.
-pub(super) struct Cells<T: Copy>(Vec<Line<T>>);
+pub(super) struct Lines<T: Copy>(Vec<Line<T>>);
 
 #[derive(Clone)]
 #[repr(C, align(64))]
 struct Line<T: Copy>([Cell<T>; LINE]);
 
-impl<T: Copy> Cells<T> {
+impl<T: Copy> Lines<T> {
     #[inline(always)]
     fn count(&self) -> usize {
         const { assert!(size_of::<Line<T>>() == LINE * size_of::<T>()) };
@@ -30,7 +30,7 @@ impl<T: Copy> Cells<T> {
     }
 }
 
-impl<T: Copy> Deref for Cells<T> {
+impl<T: Copy> Deref for Lines<T> {
     type Target = [Cell<T>];
 
     #[inline(always)]
@@ -40,7 +40,7 @@ impl<T: Copy> Deref for Cells<T> {
     }
 }
 
-impl<T: Copy> DerefMut for Cells<T> {
+impl<T: Copy> DerefMut for Lines<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [Cell<T>] {
         // SAFETY: as in `deref`, and the borrow is unique.
@@ -56,7 +56,7 @@ fn padding(count: usize) -> usize {
 
 impl<T: Copy> Stack<T> {
     pub(super) const fn new(blank: T) -> Self {
-        Self { cells: Cells(Vec::new()), height: 0, blank }
+        Self { cells: Lines(Vec::new()), height: 0, blank }
     }
 
     #[inline(always)]
@@ -155,7 +155,7 @@ impl<T: Copy> Stack<T> {
     #[inline(never)]
     fn grow(&mut self, count: usize) {
         const SLACK: usize = 256;
-        let (Cells(lines), length) = (&mut self.cells, self.height.saturating_add(count).saturating_add(SLACK) / LINE);
+        let (Lines(lines), length) = (&mut self.cells, self.height.saturating_add(count).saturating_add(SLACK) / LINE);
         let grown = lines.try_reserve(length - lines.len());
         assert!(grown.is_ok(), "there is no memory for {count} more numbers in a gradient that holds {}", self.height);
         lines.resize(length, Line([self.blank; LINE].map(Cell::new)));

@@ -4,6 +4,7 @@
 //! allocates.
 
 use alloc::vec::Vec;
+use core::any::Any;
 use core::cell::Cell;
 use core::{array, mem};
 
@@ -25,6 +26,10 @@ pub type FloatCells<'w, F, M> = &'w [Cell<Num<F, M>>];
 pub type Banks<'w, M> = (FloatCells<'w, f64, M>, FloatCells<'w, f32, M>, &'w [Cell<u64>]);
 
 type HeapAndTape<'w, T> = (&'w mut Stack<T>, &'w mut Stack<T>);
+
+pub(super) const fn is_wide<F: Real>() -> bool {
+    size_of::<F>() == size_of::<f64>()
+}
 
 pub struct Workspace<M: Mode> {
     pub f64: Floats<f64, M>,
@@ -61,8 +66,8 @@ pub struct Words {
 /// The heights of the three heaps and of the three tapes.
 #[derive(Clone, Copy)]
 pub struct Mark {
-    heaps: [usize; 3],
-    tapes: [usize; 3],
+    heaps: Cells,
+    tapes: Cells,
 }
 
 /// What it takes to drop all that has run since, and to go on from before.
@@ -81,7 +86,7 @@ impl Scratch {
 #[derive(Clone, Copy)]
 struct Sum {
     /// The heights of the three heaps when it began.
-    floors: [usize; 3],
+    floors: Cells,
     /// The use of cells at which its batch is full.
     limit: usize,
     /// Whether the shadows hold its cotangents, or those of a sum around it.
@@ -211,9 +216,15 @@ impl<M: Mode> Workspace<M> {
         self.crews.clear();
     }
 
+    #[inline(always)]
+    pub(super) fn floats<F: Real>(&self) -> &Floats<F, M> {
+        let bank: &dyn Any = if is_wide::<F>() { &self.f64 } else { &self.f32 };
+        bank.downcast_ref().expect("a float is an `f64` or an `f32`")
+    }
+
     /// Gives the start of the new cells in each heap.
     #[inline]
-    pub(super) fn allocate(&mut self, [f64s, f32s, words]: [usize; 3]) -> [usize; 3] {
+    pub(super) fn allocate(&mut self, [f64s, f32s, words]: Cells) -> Cells {
         [self.f64.allocate(f64s), self.f32.allocate(f32s), self.word.allocate(words)]
     }
 
@@ -225,7 +236,7 @@ impl<M: Mode> Workspace<M> {
 
     /// Frees the cells above these heights.
     #[inline]
-    pub(super) fn free(&mut self, [f64s, f32s, words]: [usize; 3]) {
+    pub(super) fn free(&mut self, [f64s, f32s, words]: Cells) {
         self.f64.forget(f64s);
         self.f32.forget(f32s);
         self.word.values.forget(words);
@@ -245,7 +256,7 @@ impl<M: Mode> Workspace<M> {
     }
 
     #[inline(always)]
-    pub(super) fn heaps(&self) -> [usize; 3] {
+    pub(super) fn heaps(&self) -> Cells {
         [self.f64.values.height, self.f32.values.height, self.word.values.height]
     }
 

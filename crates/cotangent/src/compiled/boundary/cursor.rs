@@ -3,7 +3,8 @@
 use core::ops::Range;
 use core::slice;
 
-use super::exchange::{Exchange, Run, is_wide};
+use super::exchange::{Exchange, Run};
+use crate::compiled::workspace::is_wide;
 use crate::scalar::{Real, constant, value};
 use crate::tangent::Cotangents;
 

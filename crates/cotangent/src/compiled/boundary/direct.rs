@@ -4,8 +4,9 @@ use alloc::boxed::Box;
 use core::marker::PhantomData;
 
 use super::cursor::Cursor;
-use super::exchange::{Exchange, is_wide};
+use super::exchange::Exchange;
 use super::{Entry, Shape};
+use crate::compiled::workspace::is_wide;
 use crate::general::local::local;
 use crate::scalar::{Mode, Plain, Real, constant, value};
 

@@ -5,7 +5,7 @@ use core::any::Any;
 use core::ops::Range;
 
 use super::shape::{Cells, Shape, WORDS};
-use crate::compiled::workspace::{Banks, FloatCells, Floats, Workspace};
+use crate::compiled::workspace::{Banks, FloatCells, Floats, Workspace, is_wide};
 use crate::general::{Rev, Slot};
 use crate::scalar::{Mode, Num, Plain, Real, constant, convert, value};
 
@@ -64,10 +64,6 @@ pub struct Outlet<'s, M: Mode = Plain> {
     first_run: usize,
     first_slot: Slot,
     pub(super) count: usize,
-}
-
-pub(super) const fn is_wide<F: Real>() -> bool {
-    size_of::<F>() == size_of::<f64>()
 }
 
 /// `value` as a `B`, which is the same type, in code that is generic over both.
@@ -143,8 +139,7 @@ impl<M: Mode> Exchange<M> {
 
     #[inline(always)]
     pub(super) fn floats<F: Real>(&self) -> &Floats<F, M> {
-        let banks = [&self.workspace.f64 as &dyn Any, &self.workspace.f32];
-        banks[bank::<F>()].downcast_ref().expect("a float is an `f64` or an `f32`")
+        self.workspace.floats()
     }
 
     #[inline]

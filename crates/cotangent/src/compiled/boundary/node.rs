@@ -26,9 +26,8 @@ local! {
     fn with_retired: Retired = Retired { tag: 0, count: 0, functions: [0; 16] };
 }
 
-/// The functions that cross no more on this [part](Tape::part) of a tape.
-/// Each tape starts afresh, so that the last bits of a
-/// gradient do not depend on earlier ones.
+/// The functions that cross no more on this [part](Tape::part) of a tape. Each tape starts afresh, so that the last bits
+/// of a gradient do not depend on earlier ones.
 struct Retired {
     tag: u32,
     count: usize,

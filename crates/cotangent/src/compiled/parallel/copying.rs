@@ -5,7 +5,7 @@ use core::cell::Cell;
 use core::ops::Range;
 
 use crate::compiled::arrays::{Window, offset};
-use crate::compiled::references::{Extent, Reference};
+use crate::compiled::references::{Extent, Reference, banks};
 use crate::compiled::roots::Origin;
 use crate::compiled::stack::Stack;
 use crate::compiled::workspace::{Cells, Floats, WORDS, Workspace};
@@ -177,11 +177,6 @@ impl<'c, M: Mode> Copier<'c, M> {
         let piece = piece.filter(|_| extent == Extent::One);
         self.copy(Values { cells, references, count: part.len() }, [from, to], origins, piece);
     }
-}
-
-/// Those in which a value has cells. A reference to it is a pointer into each.
-pub(super) fn banks(cells: Cells) -> impl Iterator<Item = usize> {
-    (0..cells.len()).filter(move |&bank| cells[bank] > 0)
 }
 
 /// Makes a share that of one piece, and gives the values that it keeps.

@@ -20,13 +20,13 @@ mod threads;
 use core::cell::Cell;
 use core::ops::Range;
 
-use copying::{Copier, Values, View, banks};
+use copying::{Copier, Values, View};
 pub(super) use crews::Crews;
 use crews::Worker;
 use cut::Cut;
 pub use threads::HAS_THREADS;
 
-use super::references::{Extent, Place, Reference, follow};
+use super::references::{Extent, Place, Reference, banks, follow};
 use super::roots::Origin;
 use super::workspace::{Banks, Cells, FloatCells, WORDS, Workspace};
 use crate::scalar::Mode;
