@@ -3,6 +3,8 @@
 //! A number cannot point to its tape, because a lifetime in the scalar would rule out `Box<dyn Trait>`. So the tape
 //! being recorded belongs to the thread, and each slot carries its tape's tag, which every use checks.
 
+#[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+pub(crate) mod operands;
 mod recording;
 #[cfg(feature = "rayon")]
 mod shadow;
@@ -14,6 +16,7 @@ mod sweep;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cell::Cell;
+use core::ops::Range;
 
 use super::local::local;
 use super::shelf::{Shelf, Shelved};
@@ -59,11 +62,24 @@ impl<M, P: Fn(&[Num<f64, M>], &mut [Num<f64, M>]) + Send + 'static> Opaque<M> fo
 }
 
 struct Call<M> {
-    /// A range of `Log::call_inputs`.
-    inputs: core::ops::Range<usize>,
-    /// A range of leaf nodes.
-    outputs: core::ops::Range<usize>,
-    pullback: Box<dyn Opaque<M>>,
+    /// How many nodes come before it.
+    node: usize,
+    /// Indices that have no nodes.
+    outputs: Range<usize>,
+    pullback: Pullback<M>,
+}
+
+enum Pullback<M> {
+    /// With a range of `Log::call_inputs`.
+    OnNumbers(Range<usize>, Box<dyn Opaque<M>>),
+    #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+    OnOperands(operands::OnOperands<M>),
+}
+
+impl<M: Mode> Call<M> {
+    fn is_collective(&self) -> bool {
+        matches!(&self.pullback, Pullback::OnNumbers(_, pullback) if pullback.is_collective())
+    }
 }
 
 /// The record of one evaluation in mode `Rev<M>`. When it is dropped, its memory serves the thread's next one.
@@ -73,7 +89,7 @@ pub struct Tape<M: Mode>(Option<Box<Log<M>>>);
 #[cfg_attr(feature = "rayon", repr(align(128)))]
 pub(super) struct Log<M: Mode> {
     tag: u32,
-    /// What a node's slot exceeds its position by: the tag, the first inputs, and the indices that other logs have taken.
+    /// What a node's slot exceeds its position by: the tag, the indices without nodes, and those that other logs have taken.
     origin: u64,
     /// How many inputs come before all else. They have indices and no nodes.
     first_inputs: usize,
@@ -118,9 +134,10 @@ impl<M: Mode> Log<M> {
     #[inline]
     fn clear(&mut self) -> usize {
         self.nodes.clear();
+        let outputs: usize = self.calls.iter().map(|call| call.outputs.len()).sum();
         self.calls.clear();
         self.call_inputs.clear();
-        let kept = self.nodes.capacity() + self.first_inputs;
+        let kept = self.nodes.capacity() + self.first_inputs + outputs;
         #[cfg(feature = "rayon")]
         let kept = kept + self.threads.clear();
         kept
@@ -179,6 +196,15 @@ impl<M: Mode> Log<M> {
         self.nodes.resize(self.nodes.len() + count, Node::LEAF);
         first
     }
+
+    /// Gives the slot of the first output.
+    fn push_call(&mut self, outputs: usize, pullback: Pullback<M>) -> Slot {
+        self.make_room(outputs);
+        let (first, index) = (self.next_slot(), self.next_slot().index() as usize);
+        self.calls.push(Call { node: self.nodes.len(), outputs: index..index + outputs, pullback });
+        (self.origin, self.room) = (self.origin + outputs as u64, self.room - outputs);
+        first
+    }
 }
 
 impl<M: Mode> Tape<M> {
@@ -224,42 +250,25 @@ impl<M: Mode> Tape<M> {
 
     /// Adds a call to the tape being recorded, and gives its first output's slot. An input may be `Slot::NONE`.
     pub fn call(inputs: &[Slot], outputs: usize, pullback: impl Opaque<M>) -> Slot {
-        Self::call_on_runs(core::iter::once(inputs.iter().copied()), outputs, pullback)
-    }
-
-    /// The same, for inputs that lie in several places.
-    pub(crate) fn call_on_runs(
-        runs: impl Iterator<Item: Iterator<Item = Slot> + Clone>,
-        outputs: usize,
-        pullback: impl Opaque<M>,
-    ) -> Slot {
         #[cfg(feature = "rayon")]
         assert!(
             !(pullback.is_collective() && strands::is_in_strand::<M>()),
             "ranks cannot communicate inside a parallel loop: collect its results, and send them afterwards"
         );
         let first = with_log(|log: &mut Log<M>| {
-            log.make_room(outputs);
-            let (first_input, first_output) = (log.call_inputs.len(), log.nodes.len());
-            for run in runs {
-                if run.clone().fold(false, |has, slot| has | log.is_foreign(slot)) {
-                    foreign_number();
-                }
-                log.call_inputs.extend(run.map(Slot::index));
+            if inputs.iter().fold(false, |has, &slot| has | log.is_foreign(slot)) {
+                foreign_number();
             }
-            log.calls.push(Call {
-                inputs: first_input..log.call_inputs.len(),
-                outputs: first_output..first_output + outputs,
-                pullback: Box::new(pullback),
-            });
-            log.push_leaves(outputs)
+            let start = log.call_inputs.len();
+            log.call_inputs.extend(inputs.iter().map(|slot| slot.index()));
+            log.push_call(outputs, Pullback::OnNumbers(start..log.call_inputs.len(), Box::new(pullback)))
         });
         first.unwrap_or_else(|| foreign_number())
     }
 
     /// Whether a sweep communicates with other ranks.
     pub(crate) fn is_collective(&self) -> bool {
-        self.0.iter().flat_map(|log| &log.calls).any(|call| call.pullback.is_collective())
+        self.0.iter().flat_map(|log| &log.calls).any(Call::is_collective)
     }
 }
 

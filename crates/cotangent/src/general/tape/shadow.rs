@@ -83,12 +83,13 @@ pub(super) struct Shadowed<'a, M> {
 }
 
 impl<'a, M: Mode> Shadowed<'a, M> {
-    pub(super) fn new(runs: Vec<Run<'a, M>>, loop_start: usize, nodes: usize) -> Self {
+    pub(super) fn new(runs: Vec<Run<'a, M>>, loop_start: usize) -> Self {
+        let length: usize = runs.iter().map(|run| run.values.len()).sum();
         Shadowed {
             current: Run { first: 0, values: &mut [] },
             earlier: runs,
             shadow: Shadow { dense: Vec::new(), pages: Vec::new(), places: HashMap::default() },
-            most_dense: loop_start.min(nodes / 4),
+            most_dense: loop_start.min(length / 4),
             loop_start,
         }
     }

@@ -181,7 +181,7 @@ impl<M: Mode> Log<M> {
 
     /// In a strand, takes at least `count` indices, and gives how many.
     pub(super) fn start_run(&mut self, count: usize) -> Option<usize> {
-        let length = self.nodes.len().clamp(SHORTEST_RUN, LONGEST_RUN).max(count).min(MAX_NODES);
+        let length = (self.nodes.len() + self.calls.len()).clamp(SHORTEST_RUN, LONGEST_RUN).max(count).min(MAX_NODES);
         let first = self.threads.next_index.as_ref()?.fetch_add(length, Relaxed);
         self.skip_to(first);
         self.threads.runs.push(self.mark());
@@ -227,7 +227,7 @@ impl<M: Mode> Loop<M> {
         // At a higher order this sweep is itself a parallel loop on the tapes of `M`.
         let shadows = in_parallel::<M, _, _>(jobs, |(strand, runs)| {
             let strand = lock(strand);
-            let mut cotangents = Shadowed::new(runs, before.len(), strand.nodes.len());
+            let mut cotangents = Shadowed::new(runs, before.len());
             for (start, end) in strand.runs().collect::<Vec<_>>().into_iter().rev() {
                 cotangents.enter_last_run();
                 strand.sweep(start, end, &mut cotangents);
@@ -241,7 +241,8 @@ impl<M: Mode> Loop<M> {
     fn deal<'a>(&self, mut values: &'a mut [Num<f64, M>]) -> Vec<Vec<Run<'a, M>>> {
         let mut runs = Vec::new();
         for (piece, strand) in self.strands.iter().enumerate() {
-            runs.extend(lock(strand).runs().map(|(start, end)| (start.index, end.node - start.node, piece)));
+            let strand = lock(strand);
+            runs.extend(strand.runs().map(|(start, end)| (start.index, strand.length(start, end), piece)));
         }
         runs.sort_unstable();
         let mut dealt: Vec<_> = self.strands.iter().map(|_| Vec::new()).collect();

@@ -1,10 +1,10 @@
-//! The walk back over a tape, one stretch at a time. The nodes of a stretch have consecutive indices.
+//! The walk back over a tape, one stretch at a time. The nodes and the outputs of calls in a stretch have consecutive indices.
 
 use alloc::vec::Vec;
 use core::mem;
 use core::ops::Range;
 
-use super::{Log, Node, Slot, Tape};
+use super::{Log, Node, Pullback, Slot, Tape};
 use crate::scalar::{Mode, Num, constant, is_zero, times};
 
 /// One cotangent for each node of a tape. A tape can be swept any number of times.
@@ -60,11 +60,17 @@ pub(super) struct Mark {
 }
 
 /// Where a sweep keeps cotangents.
-pub(super) trait AdjointStore<M> {
+pub(super) trait AdjointStore<M: Mode> {
     /// Those of some nodes of the stretch being swept.
     fn of(&self, indices: Range<usize>) -> &[Num<f64, M>];
 
     fn add(&mut self, index: u32, term: Num<f64, M>);
+
+    /// Adds to consecutive cotangents.
+    #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+    fn add_each(&mut self, first: u32, terms: &[Num<f64, M>]) {
+        (first..).zip(terms).for_each(|(index, &term)| self.add(index, term));
+    }
 }
 
 impl<M: Mode> AdjointStore<M> for [Num<f64, M>] {
@@ -77,6 +83,11 @@ impl<M: Mode> AdjointStore<M> for [Num<f64, M>] {
     fn add(&mut self, index: u32, term: Num<f64, M>) {
         self[index as usize] += term;
     }
+
+    #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+    fn add_each(&mut self, first: u32, terms: &[Num<f64, M>]) {
+        self[first as usize..][..terms.len()].iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term);
+    }
 }
 
 impl<M: Mode> Log<M> {
@@ -85,21 +96,32 @@ impl<M: Mode> Log<M> {
         Mark { node: self.nodes.len(), call: self.calls.len(), index: self.next_slot().index() as usize }
     }
 
+    /// How many indices a stretch has.
+    #[cfg(feature = "rayon")]
+    pub(super) fn length(&self, start: Mark, end: Mark) -> usize {
+        end.node - start.node + self.calls[start.call..end.call].iter().map(|call| call.outputs.len()).sum::<usize>()
+    }
+
     pub(super) fn sweep(&self, start: Mark, end: Mark, cotangents: &mut (impl AdjointStore<M> + ?Sized)) {
-        let index = |node: usize| node - start.node + start.index;
-        let (mut last, mut inputs) = (end.node, Vec::new());
+        let (mut last, mut terms) = (end.node, Vec::new());
         for call in self.calls[start.call..end.call].iter().rev() {
-            sweep_nodes(&self.nodes[call.outputs.end..last], index(call.outputs.end), cotangents);
-            last = call.outputs.start;
-            let outputs = cotangents.of(index(call.outputs.start)..index(call.outputs.end));
-            if outputs.iter().all(|&cotangent| is_zero(cotangent)) && !call.pullback.is_collective() {
+            sweep_nodes(&self.nodes[call.node..last], call.outputs.end, cotangents);
+            last = call.node;
+            let outputs = cotangents.of(call.outputs.clone());
+            if outputs.iter().all(|&cotangent| is_zero(cotangent)) && !call.is_collective() {
                 continue;
             }
-            inputs.clear();
-            inputs.resize(call.inputs.len(), constant(0.0));
-            call.pullback.pull_back(outputs, &mut inputs);
-            for (&input, &cotangent) in self.call_inputs[call.inputs.clone()].iter().zip(&inputs) {
-                cotangents.add(input, cotangent);
+            match &call.pullback {
+                Pullback::OnNumbers(inputs, pullback) => {
+                    terms.clear();
+                    terms.resize(inputs.len(), constant(0.0));
+                    pullback.pull_back(outputs, &mut terms);
+                    for (&input, &term) in self.call_inputs[inputs.clone()].iter().zip(&terms) {
+                        cotangents.add(input, term);
+                    }
+                }
+                #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+                Pullback::OnOperands(operands) => operands.sweep(call.outputs.clone(), cotangents),
             }
         }
         sweep_nodes(&self.nodes[start.node..last], start.index, cotangents);

@@ -7,6 +7,8 @@
 //! with the kernels, and may run on any thread. Modes that follow structure or watch have no such rules: they run the
 //! crate's generic code.
 
+#[cfg(target_env = "gnu")]
+mod heap;
 mod matrix;
 mod modes;
 mod product;

@@ -1,7 +1,9 @@
 //! How forward and reverse mode apply a rule. See Note [Matrix rules].
 
+use alloc::vec::Vec;
+
 use super::{Dense, Point, Rule};
-use crate::general::{Rev, Slot, Tape};
+use crate::general::{Places, Rev, Slot, Tape};
 use crate::scalar::{Fwd, Mode, Num, Plain, is_zero};
 
 /// The point one level down.
@@ -42,21 +44,17 @@ pub(crate) fn apply_reverse<M: Mode, const N: usize>(
 ) -> Dense<Rev<M>> {
     let at = below(rule, operands, value, |part| part.outer);
     let outer = at.result.parts.clone().into_iter();
-    let wanted = operands.map(|operand| operand.parts.iter().any(|part| !part.slot.is_none()));
+    let places = operands.map(|operand| Places::of(operand.parts.iter().map(|part| part.slot)));
+    let wanted = places.each_ref().map(Option::is_some);
     if !wanted.contains(&true) {
         return value.with_parts(outer.map(|outer| Rev { outer, slot: Slot::NONE }));
     }
     let (rule, shape) = (rule.clone(), value.shape);
-    let pullback = move |outputs: &[Num<f64, M>], mut inputs: &mut [Num<f64, M>]| {
+    let pullback = move |outputs: &[Num<f64, M>]| -> Vec<_> {
         let cotangents = rule.pull_back(&at, &Dense::collect(shape, outputs.iter().copied()), wanted);
-        for (cotangent, _) in cotangents.into_iter().zip(wanted).filter(|&(_, is_wanted)| is_wanted) {
-            let cotangent = cotangent.expect("a rule gives each cotangent that is wanted");
-            let places = inputs.split_off_mut(..cotangent.parts.len()).expect("a cotangent has its operand's shape");
-            places.iter_mut().zip(cotangent.numbers()).for_each(|(place, number)| *place = number);
-        }
+        let active = cotangents.into_iter().zip(wanted).filter(|&(_, is_wanted)| is_wanted);
+        active.map(|(cotangent, _)| cotangent.expect("a rule gives each one that is wanted").into_numbers()).collect()
     };
-    let active = operands.iter().zip(wanted).filter(|&(_, is_wanted)| is_wanted);
-    let slots = active.map(|(operand, _)| operand.parts.iter().map(|part| part.slot));
-    let first = Tape::<M>::call_on_runs(slots, value.values.len(), pullback);
+    let first = Tape::<M>::call_on_operands(places.into_iter().flatten().collect(), value.values.len(), pullback);
     value.with_parts(outer.enumerate().map(|(index, outer)| Rev { outer, slot: first.offset(index) }))
 }

@@ -1,5 +1,6 @@
 //! The product of two matrices, either of which may be transposed.
 
+use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{Dense, Point, Rule};
@@ -40,8 +41,8 @@ impl Product {
     /// A product within a derivative, where a zero absorbs an infinite or NaN factor.
     pub(crate) fn of<M: Mode>(self, a: &Dense<M>, b: &Dense<M>) -> Dense<M> {
         let (left, right) = (Factor::of(a, self.is_transposed[0]), Factor::of(b, self.is_transposed[1]));
-        let (rows, mut values) = (left.shape.0, (self.kernel)(left, right));
-        if Dense::has_nan(&values) {
+        let (rows, mut values) = (left.shape.0, self.unguarded(left, right));
+        if may_need_guards(left, right, &values) {
             for (index, value) in values.iter_mut().enumerate().filter(|(_, value)| value.is_nan()) {
                 let term =
                     |k| times::<f64, Plain>(constant(left.at(index % rows, k)), constant(right.at(k, index / rows)));
@@ -51,9 +52,56 @@ impl Product {
         M::apply_rule(&self, [a, b], &Dense::plain((rows, right.shape.1), values))
     }
 
+    /// A kernel would spend longer on packing a vector's partner than on the product.
+    fn unguarded(self, a: Factor<'_>, b: Factor<'_>) -> Vec<f64> {
+        match (a.shape, b.shape) {
+            ((0, _) | (_, 0), _) | (_, (_, 0)) => vec![0.0; a.shape.0 * b.shape.1],
+            ((_, 1), _) => outer_product(a.values, b.values),
+            (_, (_, 1)) => by_vector(a, b.values),
+            ((1, _), _) => by_vector(b.transposed(), a.values),
+            _ => (self.kernel)(a, b),
+        }
+    }
+
     pub(crate) fn transposing(self, is_transposed: [bool; 2]) -> Self {
         Product { is_transposed, ..self }
     }
+}
+
+/// Only an infinite or NaN factor needs a guard, and it leaves a NaN. This looks for whichever has fewer places to be.
+fn may_need_guards(a: Factor<'_>, b: Factor<'_>, product: &[f64]) -> bool {
+    if a.values.len() + b.values.len() < product.len() {
+        !a.values.iter().chain(b.values).all(|value| value.is_finite())
+    } else {
+        Dense::has_nan(product)
+    }
+}
+
+fn outer_product(column: &[f64], row: &[f64]) -> Vec<f64> {
+    let mut product = Vec::with_capacity(column.len() * row.len());
+    row.iter().for_each(|scale| product.extend(column.iter().map(|entry| entry * scale)));
+    product
+}
+
+fn by_vector(matrix: Factor<'_>, vector: &[f64]) -> Vec<f64> {
+    if matrix.strides.1 == 1 {
+        return matrix.values.chunks_exact(vector.len()).map(|row| dot(row, vector)).collect();
+    }
+    let mut product = vec![0.0; matrix.shape.0];
+    for (column, scale) in matrix.values.chunks_exact(product.len()).zip(vector) {
+        product.iter_mut().zip(column).for_each(|(sum, entry)| *sum += entry * scale);
+    }
+    product
+}
+
+/// It keeps several sums, so that it is vectorised.
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    const SUMS: usize = 8;
+    let ((a, a_rest), (b, b_rest), mut sums) = (a.as_chunks::<SUMS>(), b.as_chunks::<SUMS>(), [0.0; SUMS]);
+    for (a, b) in a.iter().zip(b) {
+        sums = core::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    a_rest.iter().zip(b_rest).map(|(a, b)| a * b).chain(sums).sum()
 }
 
 impl Rule<2> for Product {

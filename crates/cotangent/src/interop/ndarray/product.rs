@@ -99,10 +99,10 @@ impl<F: Real + LinalgScalar, M: Mode> Multiply<Ix1> for ArrayRef<Num<F, M>, Ix2>
         }
         // The order of a row's sum depends on whether both it and the vector are contiguous.
         let is_by_rows = self.strides()[1] == 1 && vector.is_standard_layout();
-        let (a, x) = (Copied::of(self.view(), is_by_rows), Copied::of(vector.view().insert_axis(Axis(1)), false));
-        let value = a.plain().dot(&x.plain().column(0)).into_raw_vec_and_offset().0;
+        let (a, x) = (taken_apart(self.view(), is_by_rows), taken_apart(vector.view().insert_axis(Axis(1)), false));
+        let value = values(&a, is_by_rows).dot(&values(&x, false).column(0)).into_raw_vec_and_offset().0;
         let rule = Product { kernel, is_transposed: [is_by_rows, false] };
-        M::apply_rule(&rule, [&a.dense(), &x.dense()], &Dense::plain((self.nrows(), 1), value)).numbers().collect()
+        M::apply_rule(&rule, [&a.widened(), &x.widened()], &Dense::plain((self.nrows(), 1), value)).numbers().collect()
     }
 }
 
@@ -113,8 +113,9 @@ impl<F: Real + LinalgScalar, M: Mode> Multiply<Ix2> for ArrayRef<Num<F, M>, Ix2>
         if self.ncols() <= 1 || self.is_empty() || other.is_empty() {
             return Dot::dot(self, other);
         }
-        let [a, b] = [self, other].map(|array| Copied::of(array.view(), array.strides()[0] != 1));
-        let value = a.plain().dot(&b.plain());
+        let [a_is_by_rows, b_is_by_rows] = [self, other].map(|array| array.strides()[0] != 1);
+        let (a, b) = (taken_apart(self.view(), a_is_by_rows), taken_apart(other.view(), b_is_by_rows));
+        let value = values(&a, a_is_by_rows).dot(&values(&b, b_is_by_rows));
         if !M::HAS_MATRIX_RULES {
             let mut product = Dot::dot(self, other);
             product.zip_mut_with(&value, |number, &value| number.value = value);
@@ -124,11 +125,11 @@ impl<F: Real + LinalgScalar, M: Mode> Multiply<Ix2> for ArrayRef<Num<F, M>, Ix2>
         let value = value.into_raw_vec_and_offset().0;
         // The columns of the transposed product are the rows of this one.
         let product = if is_by_rows {
-            let rule = Product { kernel, is_transposed: [!b.is_by_rows, !a.is_by_rows] };
-            M::apply_rule(&rule, [&b.dense(), &a.dense()], &Dense::plain((shape.1, shape.0), value))
+            let rule = Product { kernel, is_transposed: [!b_is_by_rows, !a_is_by_rows] };
+            M::apply_rule(&rule, [&b.widened(), &a.widened()], &Dense::plain((shape.1, shape.0), value))
         } else {
-            let rule = Product { kernel, is_transposed: [a.is_by_rows, b.is_by_rows] };
-            M::apply_rule(&rule, [&a.dense(), &b.dense()], &Dense::plain(shape, value))
+            let rule = Product { kernel, is_transposed: [a_is_by_rows, b_is_by_rows] };
+            M::apply_rule(&rule, [&a.widened(), &b.widened()], &Dense::plain(shape, value))
         };
         Array2::from_shape_vec(shape.set_f(!is_by_rows), product.numbers().collect()).expect(FITS)
     }
@@ -136,32 +137,17 @@ impl<F: Real + LinalgScalar, M: Mode> Multiply<Ix2> for ArrayRef<Num<F, M>, Ix2>
 
 const FITS: &str = "there is an entry for each place";
 
-/// A matrix taken apart, row by row or column by column.
-struct Copied<F, M> {
-    shape: (usize, usize),
-    is_by_rows: bool,
-    values: Vec<F>,
-    parts: Vec<M>,
+/// The matrix, or its transpose if it is copied by rows.
+fn taken_apart<F: Real, M: Mode>(matrix: ArrayView2<'_, Num<F, M>>, is_by_rows: bool) -> Dense<M, F> {
+    let lines = if is_by_rows { matrix } else { matrix.reversed_axes() };
+    let numbers = lines.as_standard_layout();
+    Dense::collect((lines.ncols(), lines.nrows()), numbers.as_slice().expect("the layout is standard").iter().copied())
 }
 
-impl<F: Real, M: Mode> Copied<F, M> {
-    fn of(matrix: ArrayView2<'_, Num<F, M>>, is_by_rows: bool) -> Self {
-        let lines = if is_by_rows { matrix } else { matrix.reversed_axes() };
-        let numbers = lines.as_standard_layout();
-        let numbers = numbers.as_slice().expect("the layout is standard").iter();
-        let (values, parts) = (numbers.clone().map(|x| x.value).collect(), numbers.map(|x| x.derivative).collect());
-        Copied { shape: matrix.dim(), is_by_rows, values, parts }
-    }
-
-    fn plain(&self) -> ArrayView2<'_, F> {
-        ArrayView2::from_shape(self.shape.set_f(!self.is_by_rows), &self.values).expect(FITS)
-    }
-
-    /// The matrix, or its transpose if it was copied by rows.
-    fn dense(self) -> Dense<M> {
-        let (rows, columns) = self.shape;
-        Dense::new(if self.is_by_rows { (columns, rows) } else { self.shape }, self.values, self.parts)
-    }
+/// The values of the matrix that was taken apart in this way.
+fn values<F, M>(dense: &Dense<M, F>, is_by_rows: bool) -> ArrayView2<'_, F> {
+    let values = ArrayView2::from_shape(dense.shape.f(), &dense.values).expect(FITS);
+    if is_by_rows { values.reversed_axes() } else { values }
 }
 
 fn kernel(a: Factor<'_>, b: Factor<'_>) -> Vec<f64> {

@@ -163,7 +163,7 @@ impl Rule<1> for Determinant {
         let determinant = at.result.at(0, 0);
         let solved = self.0.of(&at.operands[0], &tangent.clone().map(|_, _, entry| times(determinant, entry)));
         let trace = (0..solved.shape.0).map(|k| solved.at(k, k)).sum();
-        Dense::collect((1, 1), core::iter::once(trace))
+        Dense::collect((1, 1), [trace])
     }
 
     fn pull_back<M: Mode>(&self, at: &Point<M, 1>, cotangent: &Dense<M>, _: [bool; 1]) -> [Option<Dense<M>>; 1] {

@@ -7,10 +7,8 @@ mod lu;
 mod product;
 mod solve;
 
-use alloc::vec::Vec;
-
 use nalgebra::allocator::Allocator;
-use nalgebra::{DMatrix, DefaultAllocator, Dim, Matrix, OMatrix, RawStorage, RealField};
+use nalgebra::{DMatrix, DefaultAllocator, Dim, Matrix, MatrixView, OMatrix, RawStorage, RealField};
 
 use crate::interop::dense::Dense;
 use crate::interop::divert::{Receiver, name};
@@ -45,25 +43,24 @@ receivers! {
     tr_mul[R: Dim, C: Dim](R, C);
 }
 
-/// The values and the derivative parts of the entries, column by column.
 fn taken_apart<F: Real, M: Mode, R: Dim, C: Dim>(
     matrix: &Matrix<Num<F, M>, R, C, impl RawStorage<Num<F, M>, R, C>>,
-) -> (Vec<F>, Vec<M>) {
-    let (mut values, mut parts) = (Vec::with_capacity(matrix.len()), Vec::with_capacity(matrix.len()));
-    for column in 0..matrix.ncols() {
-        let numbers = (0..matrix.nrows()).map(|row| &matrix[(row, column)]);
-        values.extend(numbers.clone().map(|number| number.value));
-        parts.extend(numbers.map(|number| number.derivative));
-    }
-    (values, parts)
+) -> Dense<M, F> {
+    let column = |column| (0..matrix.nrows()).map(move |row| matrix[(row, column)]);
+    Dense::join(matrix.shape(), (0..matrix.ncols()).map(column))
+}
+
+/// The values, with the dimensions whose types choose the plain code's kernel.
+fn values<F: Real + RealField, M, R: Dim, C: Dim>(dense: &Dense<M, F>) -> MatrixView<'_, F, R, C> {
+    MatrixView::from_slice_generic(&dense.values, R::from_usize(dense.shape.0), C::from_usize(dense.shape.1))
 }
 
 /// A matrix as the plain code has it, and as a rule takes it.
 fn operand<F: Real + RealField, M: Mode, R: Dim, C: Dim>(
     matrix: &Matrix<Num<F, M>, R, C, impl RawStorage<Num<F, M>, R, C>>,
 ) -> (DMatrix<F>, Dense<M>) {
-    let (values, parts) = taken_apart(matrix);
-    (DMatrix::from_column_slice(matrix.nrows(), matrix.ncols(), &values), Dense::new(matrix.shape(), values, parts))
+    let dense = taken_apart(matrix);
+    (DMatrix::from_vec(matrix.nrows(), matrix.ncols(), dense.values.to_vec()), dense.widened())
 }
 
 fn plain<F: Real + RealField>(value: DMatrix<F>) -> Dense<Plain> {

@@ -8,7 +8,7 @@ use nalgebra::constraint::{AreMultipliable, SameNumberOfRows, ShapeConstraint};
 use nalgebra::{DMatrixView, DefaultAllocator, Dim, Dyn, Matrix, MatrixView, OMatrix, RealField, Storage};
 
 use super::factors::transposed;
-use super::{put_together, taken_apart};
+use super::{put_together, taken_apart, values};
 use crate::interop::dense::{Dense, Factor, Product};
 use crate::interop::divert::{Receiver, Ruled, name};
 use crate::interop::factors::{BothMatrices, Pair};
@@ -60,19 +60,14 @@ where
     if b.nrows() == 1 || a.len() * b.ncols() < WIDE.pow(3) {
         return generic();
     }
-    let ((a_values, a_parts), (b_values, b_parts)) = (taken_apart(a), taken_apart(b));
-    let ((a_rows, a_columns), (b_rows, b_columns)) = (a.shape_generic(), b.shape_generic());
-    let value = plain(
-        MatrixView::from_slice_generic(&a_values, a_rows, a_columns),
-        MatrixView::from_slice_generic(&b_values, b_rows, b_columns),
-    );
+    let operands = [taken_apart(a), taken_apart(b)];
+    let value = plain(values(&operands[0]), values(&operands[1]));
     if !M::HAS_MATRIX_RULES {
         return generic().zip_map(&value, |number, value| Num { value, ..number });
     }
-    let operands = [Dense::new(a.shape(), a_values, a_parts), Dense::new(b.shape(), b_values, b_parts)];
     let (rule, value) =
         (PRODUCT.transposing([is_transposed, false]), Dense::plain(value.shape(), value.as_slice().to_vec()));
-    put_together(&M::apply_rule(&rule, operands.each_ref(), &value))
+    put_together(&M::apply_rule(&rule, operands.map(Dense::widened).each_ref(), &value))
 }
 
 macro_rules! pairs {
