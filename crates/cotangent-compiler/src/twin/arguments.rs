@@ -305,7 +305,7 @@ impl Rewriter {
         } else if let Some(parallel) = self.parallel_source(call) {
             parallel
         } else if let Some(diverted) = diversion.map(|diversion| diversion.around(call)) {
-            if may_be_plain { self.lifted(diverted) } else { diverted }
+            if may_be_plain && !is_open { self.lifted(diverted) } else { diverted }
         } else if may_be_plain && !is_open {
             self.lifted(&*call)
         } else if ACCESSORS.has(&call.method) {

@@ -25,7 +25,9 @@ const METHODS: &[(bool, Words, usize)] = &[
     (cfg!(feature = "nalgebra"), Words("lerp_slerp slerp svd svd_unordered try_polar try_symmetric_eigen"), 2),
     (cfg!(feature = "nalgebra"), Words("try_lerp_slerp try_slerp"), 3),
     (cfg!(feature = "nalgebra"), Words("try_svd try_svd_unordered"), 4),
-    (cfg!(feature = "ndarray"), Words("dot"), 1),
+    (cfg!(feature = "nalgebra"), Words("norm norm_squared"), 0),
+    (cfg!(any(feature = "nalgebra", feature = "ndarray")), Words("sum"), 0),
+    (cfg!(any(feature = "nalgebra", feature = "ndarray")), Words("dot"), 1),
     (cfg!(feature = "num-complex"), COMPLEX_INVERSES, 0),
     (cfg!(feature = "num-complex"), COMPLEX_POWERS, 1),
 ];
@@ -52,7 +54,8 @@ impl Diversion {
         let is_listed = |&(is_on, names, arity): &(bool, Words, usize)| {
             is_on && call.args.len() == arity && call.turbofish.is_none() && names.has(&call.method)
         };
-        METHODS.iter().any(is_listed).then(|| Self::for_receiver(&call.receiver))
+        let sums_iterator = call.method == "sum" && is_iterator(&call.receiver);
+        (METHODS.iter().any(is_listed) && !sums_iterator).then(|| Self::for_receiver(&call.receiver))
     }
 
     pub fn for_receiver(receiver: &Expr) -> Self {
@@ -86,6 +89,14 @@ impl Diversion {
                 })))
             }
         }
+    }
+}
+
+/// This spares most sums their probe. A wrong guess costs only speed.
+fn is_iterator(expr: &Expr) -> bool {
+    match unparenthesised(expr) {
+        Expr::MethodCall(call) => Words("iter into_iter par_iter zip").has(&call.method) || is_iterator(&call.receiver),
+        other => matches!(other, Expr::Range(_)),
     }
 }
 

@@ -1,4 +1,4 @@
-use cotangent::{derivative, differentiable, gradient, hessian};
+use cotangent::{derivative, differentiable, gradient, hessian, hvp};
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn, LU, Matrix4};
 
 use crate::{assert_near, check, numbers};
@@ -48,6 +48,22 @@ fn decompositions_agree_with_the_plain_code() {
         check!(by_lu, numbers(order * order));
         check!(by_cholesky, numbers(order * order));
     }
+}
+
+#[test]
+fn reverse_mode_nests_over_the_rules() {
+    #[differentiable]
+    fn both(x: &[f64]) -> f64 {
+        let a = dominant(x);
+        a.determinant() * weighted(&a.cholesky().unwrap().l())
+    }
+    #[differentiable]
+    fn slope_along(x: &[f64], direction: &[f64]) -> f64 {
+        gradient!(both, x).iter().zip(direction).map(|(slope, v)| slope * v).sum()
+    }
+    let (x, direction) = (numbers(49), numbers(98).split_off(49));
+    let bends = gradient!(|x: &[f64]| slope_along(x, &direction), &x);
+    assert_near(&bends, &hvp!(both, &x[..] => &direction), 1e-12);
 }
 
 #[test]

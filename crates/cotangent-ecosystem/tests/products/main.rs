@@ -5,6 +5,7 @@ mod decompositions;
 mod namesakes;
 mod products;
 mod programs;
+mod sums;
 mod tape;
 
 /// Irregular numbers between -1 and 1.

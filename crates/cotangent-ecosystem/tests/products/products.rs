@@ -22,6 +22,27 @@ fn products_agree_with_the_plain_code() {
 }
 
 #[test]
+fn each_kernel_takes_each_shape() {
+    let sizes = [1, 5, 6, 40];
+    for (rows, terms, columns) in (0..64).map(|k| (sizes[k / 16], sizes[k / 4 % 4], sizes[k % 4])) {
+        let matrix = |rows, columns| DMatrix::from_fn(rows, columns, |i, j| ((3 * i + j * j) % 7) as f64);
+        let (a, b, w) = (matrix(rows, terms), matrix(terms, columns), matrix(rows, columns));
+        let (by_a, by_b) = (&w * b.transpose(), a.transpose() * &w);
+        let slopes = gradient!(|a: &DMatrix<f64>, b: &DMatrix<f64>| a.tr_mul(b).dot(&w), &a.transpose(), &b);
+        assert_eq!(slopes, (by_a.transpose(), by_b.clone()));
+        assert_eq!(gradient!(|a: &DMatrix<f64>, b: &DMatrix<f64>| (a * b).dot(&w), &a, &b), (by_a, by_b));
+    }
+}
+
+#[test]
+fn a_zero_cotangent_absorbs_an_infinity_in_a_vector() {
+    let (a, mut v) = (DMatrix::from_element(16, 16, 1.0), DVector::from_element(16, 2.0));
+    v[3] = f64::INFINITY;
+    let slopes = gradient!(|a: &DMatrix<f64>| (a * &v)[0], &a);
+    assert_eq!(slopes, DMatrix::from_fn(16, 16, |row, column| if row == 0 { v[column] } else { 0.0 }));
+}
+
+#[test]
 fn a_constant_may_be_on_either_side() {
     let (a, b) = (DMatrix::from_vec(8, 8, numbers(64)), DMatrix::from_fn(8, 8, |i, j| (i * j % 5) as f64));
     let ones = DMatrix::from_element(8, 8, 1.0);

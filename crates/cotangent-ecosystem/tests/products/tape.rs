@@ -26,6 +26,9 @@ fn counted(a: &DMatrix<f64>, v: &DVector<f64>, array: &Array2<f64>) -> (f64, Vec
     let factor = a.clone().cholesky().unwrap();
     let _ = (factor.solve(v), factor.inverse(), factor.l());
     counts.push(slots_since(start));
+    let start = next_slot();
+    let _: [f64; 5] = [a.sum(), a.dot(a), a.norm_squared(), array.sum(), array.flatten().dot(&array.flatten())];
+    counts.push(slots_since(start));
     (0.0, counts)
 }
 
@@ -33,5 +36,5 @@ fn counted(a: &DMatrix<f64>, v: &DVector<f64>, array: &Array2<f64>) -> (f64, Vec
 fn each_operation_is_one_call() {
     let (a, v) = (DMatrix::identity(16, 16), DVector::zeros(16));
     let ((_, counts), _) = value_and_gradient!(counted, &a, &v, &Array2::eye(16));
-    assert_eq!(counts, [3 * 256 + 16, 2 * 16 + 2 + 256, 2 * 256 + 16]);
+    assert_eq!(counts, [3 * 256 + 16, 2 * 16 + 2 + 256, 2 * 256 + 16, 5]);
 }

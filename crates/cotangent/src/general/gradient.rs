@@ -41,6 +41,13 @@ impl<M: Mode> Lifter<Rev<M>> for Inputs<M> {
         Rev::taped(constant(value), self.first.offset(self.count - 1))
     }
 
+    #[inline]
+    fn lift_each<F: Real>(&mut self, values: &[F]) -> alloc::vec::Vec<Num<F, Rev<M>>> {
+        let first = self.first.offset(self.count);
+        self.count += values.len();
+        values.iter().enumerate().map(move |(index, &value)| Rev::taped(constant(value), first.offset(index))).collect()
+    }
+
     fn memo(&mut self) -> &mut Memo {
         &mut self.memo
     }

@@ -64,10 +64,10 @@ pub(crate) use sparse::Sparse;
 pub use std_traits::*;
 pub use stop::*;
 pub use table::{Table, captures_nothing, promoted, untyped_cell};
-#[cfg(feature = "rayon")]
-pub(crate) use tape::strands;
 #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
 pub(crate) use tape::operands::Places;
+#[cfg(feature = "rayon")]
+pub(crate) use tape::strands;
 pub use tape::{Adjoints, Opaque, Recording, Slot, Tape};
 pub use types::*;
 pub(crate) use warm::Warm;

@@ -19,9 +19,15 @@ use core::ops::Deref;
 #[allow(non_camel_case_types)]
 pub mod name {
     macro_rules! names {
-        ($($name:ident)*) => {$(pub struct $name;)*};
+        ($($name:ident)*) => {$(
+            pub struct $name;
+
+            impl<T: ?Sized> super::StandIn<T> for $name {
+                type Type = T;
+            }
+        )*};
     }
-    names!(cholesky determinant dot inverse lu solve tr_mul try_inverse);
+    names!(cholesky determinant dot inverse lu norm norm_squared solve tr_mul try_inverse);
     names!(acos acosh asin asinh cbrt powc powf sqrt);
     names!(exp lerp_slerp ln scaled_axis slerp try_lerp_slerp try_slerp);
     names!(polar pseudo_inverse singular_values singular_values_unordered svd svd_unordered try_svd);
@@ -29,6 +35,22 @@ pub mod name {
     names!(symmetric_eigen symmetric_eigenvalues try_symmetric_eigen);
     names!(from_axis_angle from_matrix from_scaled_axis new new_rotation rotation try_new);
     names!(rotation_between rotation_between_axis scaled_rotation_between);
+
+    /// An iterator's `sum` has no type of its own, and the branch that does not run would give it none.
+    pub struct sum;
+
+    impl<T: ?Sized> super::StandIn<T> for sum {
+        type Type = sum;
+    }
+
+    impl sum {
+        pub fn sum(&self) {}
+    }
+}
+
+/// What a method of this name is checked against, where its receiver is a `T` without a rule.
+pub trait StandIn<T: ?Sized> {
+    type Type: ?Sized;
 }
 
 /// A type whose method `Name` has a rule, or a pointer to one.
@@ -52,8 +74,11 @@ macro_rules! pointers {
 }
 pointers!(&T, &mut T, Box<T>, Rc<T>, Arc<T>, core::cell::Ref<'_, T>, core::cell::RefMut<'_, T>);
 
-/// A receiver, with the rule for `Name` as its method.
-pub struct Ruled<R, Name>(R, PhantomData<Name>);
+/// A receiver, with the rule for `Name` as its method. `Target` keeps apart the rules of two crates for one name.
+pub struct Ruled<R: Receiver<Name>, Name, Target: ?Sized = <R as Receiver<Name>>::Target>(
+    R,
+    PhantomData<fn(Name, &Target)>,
+);
 
 impl<R: Receiver<Name>, Name> Ruled<R, Name> {
     #[inline(always)]
@@ -91,8 +116,8 @@ pub trait Unchosen<T: ?Sized> {
     fn __chosen(self, _: Choice<Original>) -> Box<T>;
 }
 
-impl<T: ?Sized, Name> Unchosen<T> for Divert<&T, Name> {
-    fn __chosen(self, _: Choice<Original>) -> Box<T> {
+impl<T: ?Sized, Name: StandIn<T>> Unchosen<Name::Type> for Divert<&T, Name> {
+    fn __chosen(self, _: Choice<Original>) -> Box<Name::Type> {
         unreachable!()
     }
 }

@@ -12,6 +12,11 @@ pub trait Lifter<M: Mode> {
     fn lift<F: Real>(&mut self, value: F) -> Num<F, M>;
     fn memo(&mut self) -> &mut Memo;
 
+    #[inline]
+    fn lift_each<F: Real>(&mut self, values: &[F]) -> alloc::vec::Vec<Num<F, M>> {
+        values.iter().map(|&value| self.lift(value)).collect()
+    }
+
     /// See Note [Floats in an error].
     fn part_in_error(&mut self) -> M {
         M::CONSTANT

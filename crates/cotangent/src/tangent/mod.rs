@@ -202,6 +202,16 @@ pub trait Differentiable: Twinned + Replace {
         tangent
     }
 
+    /// Floats override this with one loop, which is vectorised.
+    #[doc(hidden)]
+    #[inline]
+    fn __twin_each<M: Mode>(items: &[Self], lifter: &mut impl Lifter<M>) -> Vec<Self::Twin<M>>
+    where
+        Self: Sized,
+    {
+        items.iter().map(|item| item.__twin(lifter)).collect()
+    }
+
     /// Floats override this with one copy.
     #[doc(hidden)]
     #[inline]

@@ -39,6 +39,11 @@ macro_rules! floats {
             }
 
             #[inline]
+            fn __twin_each<M: Mode>(items: &[$F], lifter: &mut impl Lifter<M>) -> alloc::vec::Vec<Num<$F, M>> {
+                lifter.lift_each(items)
+            }
+
+            #[inline]
             fn __overwrite_each(_: &[$F], tangents: &mut [$F], cotangents: &mut impl Cotangents) {
                 cotangents.fill(tangents);
             }

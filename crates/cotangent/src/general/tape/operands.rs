@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::recording::{foreign_number, with_log};
 use super::sweep::AdjointStore;
@@ -20,7 +21,8 @@ impl Places {
         let first = slots.clone().next()?;
         let step = u64::from(!first.is_none());
         // This has no early exit, so that it is vectorised.
-        let (strays, _) = slots.clone().fold((0, first.0), |(strays, next), slot| (strays | slot.0 ^ next, next + step));
+        let (strays, _) =
+            slots.clone().fold((0, first.0), |(strays, next), slot| (strays | slot.0 ^ next, next + step));
         if strays == 0 { (!first.is_none()).then_some(Self::From(first)) } else { Some(Self::Listed(slots.collect())) }
     }
 
@@ -41,11 +43,14 @@ pub(super) struct OnOperands<M> {
 }
 
 impl<M: Mode> OnOperands<M> {
-    pub(super) fn sweep(&self, outputs: core::ops::Range<usize>, cotangents: &mut (impl AdjointStore<M> + ?Sized)) {
+    pub(super) fn sweep(&self, outputs: Range<usize>, cotangents: &mut (impl AdjointStore<M> + ?Sized)) {
         for (places, terms) in self.places.iter().zip((self.pullback)(cotangents.of(outputs))) {
             match places {
                 Places::From(first) => cotangents.add_each(first.index(), &terms),
-                Places::Listed(slots) => slots.iter().zip(terms).for_each(|(slot, term)| cotangents.add(slot.index(), term)),
+                Places::Listed(slots) => {
+                    let active = slots.iter().zip(terms).filter(|(slot, _)| !slot.is_none());
+                    active.for_each(|(slot, term)| cotangents.add(slot.index(), term));
+                }
             }
         }
     }

@@ -17,20 +17,27 @@ pub struct Dense<M, F = f64> {
 }
 
 impl<M: Mode, F: Real> Dense<M, F> {
-    /// From the entries in order, in stretches of any length. A loop over each is quicker than one over their chain.
-    pub(crate) fn join(shape: (usize, usize), stretches: impl IntoIterator<Item: IntoIterator<Item = Num<F, M>>>) -> Self {
-        let count = shape.0 * shape.1;
+    pub(crate) fn of_slice(shape: (usize, usize), numbers: &[Num<F, M>]) -> Self {
+        /// So few numbers are still in the cache when they are read again.
+        const STRETCH: usize = 512;
         #[cfg(target_env = "gnu")]
-        if std::env::var_os("NOHINT").is_none() { super::heap::keep_room_for(count); }
-        let mut halves = (Vec::with_capacity(count), Vec::with_capacity(count));
-        for numbers in stretches {
-            halves.extend(numbers.into_iter().map(|number| (number.value, number.derivative)));
+        super::heap::keep_room_for(numbers.len());
+        let (mut values, mut parts) = (Vec::with_capacity(numbers.len()), Vec::with_capacity(numbers.len()));
+        for stretch in numbers.chunks(STRETCH) {
+            values.extend(stretch.iter().map(|number| number.value));
+            parts.extend(stretch.iter().map(|number| number.derivative));
         }
-        Dense::new(shape, halves.0, halves.1)
+        Dense::new(shape, values, parts)
     }
 
+    /// Plain numbers are not copied again: their memory becomes that of the values.
     pub(crate) fn collect(shape: (usize, usize), numbers: impl IntoIterator<Item = Num<F, M>>) -> Self {
-        Self::join(shape, [numbers])
+        let numbers = Vec::from_iter(numbers);
+        if !M::IS_PLAIN {
+            return Self::of_slice(shape, &numbers);
+        }
+        let parts = vec![M::CONSTANT; numbers.len()];
+        Dense::new(shape, numbers.into_iter().map(|number| number.value).collect(), parts)
     }
 
     pub(crate) fn new(shape: (usize, usize), values: Vec<F>, parts: Vec<M>) -> Self {
@@ -71,25 +78,38 @@ impl<M: Mode> Dense<M> {
         values.zip(self.parts).map(|(value, derivative)| Num { value, derivative }).collect()
     }
 
-    /// Changes each entry, given its row and column.
-    pub(crate) fn map(mut self, mut change: impl FnMut(usize, usize, Num<f64, M>) -> Num<f64, M>) -> Self {
-        let rows = self.shape.0.max(1);
-        let columns = Arc::make_mut(&mut self.values).chunks_mut(rows).zip(self.parts.chunks_mut(rows));
-        for (column, (values, parts)) in columns.enumerate() {
-            for (row, (value, part)) in values.iter_mut().zip(parts).enumerate() {
-                Num { value: *value, derivative: *part } =
-                    change(row, column, Num { value: *value, derivative: *part });
-            }
-        }
-        self
-    }
-
     pub(crate) fn at(&self, row: usize, column: usize) -> Num<f64, M> {
         let index = column * self.shape.0 + row;
         Num { value: self.values[index], derivative: self.parts[index] }
     }
 
-    pub(crate) fn plus(self, other: &Self) -> Self {
-        self.map(|row, column, entry| entry + other.at(row, column))
+    pub(crate) fn map(&self, change: impl FnMut(Num<f64, M>) -> Num<f64, M>) -> Self {
+        Dense::collect(self.shape, self.numbers().map(change))
+    }
+
+    pub(crate) fn plus(&self, other: &Self) -> Self {
+        Dense::collect(self.shape, self.numbers().zip(other.numbers()).map(|(a, b)| a + b))
+    }
+}
+
+/// For the square matrices of decompositions.
+#[cfg(feature = "nalgebra")]
+impl<M: Mode> Dense<M> {
+    pub(crate) fn map_diagonal(mut self, change: impl Fn(Num<f64, M>) -> Num<f64, M>) -> Self {
+        let entries = Arc::make_mut(&mut self.values).iter_mut().zip(&mut self.parts);
+        for (value, part) in entries.step_by(self.shape.0 + 1) {
+            Num { value: *value, derivative: *part } = change(Num { value: *value, derivative: *part });
+        }
+        self
+    }
+
+    /// With zeros above the diagonal.
+    pub(crate) fn lower_triangle(mut self) -> Self {
+        let (order, values) = (self.shape.0, Arc::make_mut(&mut self.values));
+        for column in 0..order {
+            values[column * order..][..column].fill(0.0);
+            self.parts[column * order..][..column].fill(M::CONSTANT);
+        }
+        self
     }
 }

@@ -12,6 +12,7 @@ mod heap;
 mod matrix;
 mod modes;
 mod product;
+pub(crate) mod reductions;
 
 pub use matrix::Dense;
 pub(crate) use modes::{apply_forward, apply_reverse};

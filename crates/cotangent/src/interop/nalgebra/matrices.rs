@@ -37,6 +37,27 @@ where
     Matrix::from_data(VecStorage::new(rows, columns, (0..rows.value() * columns.value()).map(entry).collect()))
 }
 
+#[inline(always)]
+fn twin_in_array<T: Differentiable, M: Mode, const R: usize, const C: usize>(
+    shape: (Const<R>, Const<C>),
+    entries: &[T],
+    lifter: &mut impl Lifter<M>,
+) -> Matrix<T::Twin<M>, Const<R>, Const<C>, ArrayStorage<T::Twin<M>, R, C>> {
+    in_array(shape, |index| entries[index].__twin(lifter))
+}
+
+#[inline]
+fn twin_in_vec<T: Differentiable, M: Mode, R: Dim, C: Dim>(
+    (rows, columns): (R, C),
+    entries: &[T],
+    lifter: &mut impl Lifter<M>,
+) -> Matrix<T::Twin<M>, R, C, VecStorage<T::Twin<M>, R, C>>
+where
+    VecStorage<T::Twin<M>, R, C>: RawStorage<T::Twin<M>, R, C>,
+{
+    Matrix::from_data(VecStorage::new(rows, columns, T::__twin_each(entries, lifter)))
+}
+
 fn least<D: Dim>() -> D {
     D::from_usize(D::try_to_usize().unwrap_or(0))
 }
@@ -48,7 +69,7 @@ fn shapes((rows, columns): (usize, usize), tangent: (usize, usize)) -> ShapeErro
 
 /// `$Storage` takes the entry's type before the arguments that are given.
 macro_rules! owned {
-    ($([$($generics:tt)*] $R:ty, $C:ty, $Storage:ident[$($shape:tt)*], $filled:ident;)*) => {$(
+    ($([$($generics:tt)*] $R:ty, $C:ty, $Storage:ident[$($shape:tt)*], $filled:ident, $twin:ident;)*) => {$(
         impl<T: Twinned, $($generics)*> Twinned for Matrix<T, $R, $C, $Storage<T, $($shape)*>> {
             type Twin<M: Mode> = Matrix<T::Twin<M>, $R, $C, $Storage<T::Twin<M>, $($shape)*>>;
         }
@@ -58,8 +79,7 @@ macro_rules! owned {
 
             #[inline]
             fn __twin<M: Mode>(&self, lifter: &mut impl Lifter<M>) -> Self::Twin<M> {
-                let entries = self.as_slice();
-                $filled(self.shape_generic(), |index| entries[index].__twin(lifter))
+                $twin(self.shape_generic(), self.as_slice(), lifter)
             }
 
             #[inline]
@@ -121,9 +141,9 @@ macro_rules! owned {
     )*};
 }
 owned! {
-    [const R: usize, const C: usize] Const<R>, Const<C>, ArrayStorage[R, C], in_array;
-    [C: Dim] Dyn, C, VecStorage[Dyn, C], in_vec;
-    [const R: usize] Const<R>, Dyn, VecStorage[Const<R>, Dyn], in_vec;
+    [const R: usize, const C: usize] Const<R>, Const<C>, ArrayStorage[R, C], in_array, twin_in_array;
+    [C: Dim] Dyn, C, VecStorage[Dyn, C], in_vec, twin_in_vec;
+    [const R: usize] Const<R>, Dyn, VecStorage[Const<R>, Dyn], in_vec, twin_in_vec;
 }
 
 /// A view has a twin as a reference does, but cannot be converted to it.

@@ -4,5 +4,6 @@ mod borrowed;
 mod conversions;
 mod operators;
 mod product;
+mod reductions;
 mod tangent;
 mod views;

@@ -53,7 +53,7 @@ receivers! {
     [S: Data<Elem = Num<F, M>>] ArrayBase<S, Ix2, Num<F, M>>;
 }
 
-impl<F, M, D, R: Receiver<name::dot, Target = ArrayRef<Num<F, M>, D>>> Ruled<R, name::dot> {
+impl<F, M, D, R: Receiver<name::dot, Target = ArrayRef<Num<F, M>, D>>> Ruled<R, name::dot, ArrayRef<Num<F, M>, D>> {
     #[track_caller]
     pub fn dot<B: Operand<Entry = Num<F, M>> + ?Sized>(&self, other: &B) -> <R::Target as Multiply<B::Dim>>::Output
     where
@@ -75,7 +75,7 @@ impl<F: Real + LinalgScalar, M: Mode> Multiply<Ix1> for ArrayRef<Num<F, M>, Ix1>
     type Output = Num<F, M>;
 
     fn multiply(&self, other: &Self) -> Num<F, M> {
-        Dot::dot(self, other)
+        super::reductions::dot(self, other)
     }
 }
 
@@ -141,7 +141,7 @@ const FITS: &str = "there is an entry for each place";
 fn taken_apart<F: Real, M: Mode>(matrix: ArrayView2<'_, Num<F, M>>, is_by_rows: bool) -> Dense<M, F> {
     let lines = if is_by_rows { matrix } else { matrix.reversed_axes() };
     let numbers = lines.as_standard_layout();
-    Dense::collect((lines.ncols(), lines.nrows()), numbers.as_slice().expect("the layout is standard").iter().copied())
+    Dense::of_slice((lines.ncols(), lines.nrows()), numbers.as_slice().expect("the layout is standard"))
 }
 
 /// The values of the matrix that was taken apart in this way.

@@ -110,7 +110,10 @@ macro_rules! arrays {
 
             #[inline]
             fn __twin<M: Mode>(&self, lifter: &mut impl Lifter<M>) -> Self::Twin<M> {
-                mapped(self, |item| item.__twin(lifter)).into()
+                match self.as_slice() {
+                    Some(items) => laid_out_as(self, T::__twin_each(items, lifter)).into(),
+                    None => mapped(self, |item| item.__twin(lifter)).into(),
+                }
             }
 
             #[inline]

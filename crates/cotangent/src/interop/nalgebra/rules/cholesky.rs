@@ -4,9 +4,10 @@ use nalgebra::allocator::Allocator;
 use nalgebra::constraint::{SameNumberOfRows, ShapeConstraint};
 use nalgebra::{Cholesky, DMatrix, DMatrixView, DefaultAllocator, Dim, Matrix, OMatrix, RealField, Storage};
 
-use super::factors::{Factors, transposed};
+use super::factors::Factors;
 use super::product::PRODUCT;
 use super::solve::{Solve, negated};
+use super::transpose::{transpose, transposed};
 use super::{has_rule, operand, plain, put_together};
 use crate::interop::dense::{Dense, Point, Rule};
 use crate::interop::divert::{Receiver, Ruled, name};
@@ -89,7 +90,7 @@ fn solved<F: Real + RealField, M: Mode>(
     (mut values, b): (DMatrix<F>, Dense<M>),
 ) -> Dense<M> {
     Cholesky::pack_dirty(plain_factor).solve_mut(&mut values);
-    let factor = factor.map(|row, column, entry| if row < column { constant(0.0) } else { entry });
+    let factor = factor.lower_triangle();
     M::apply_rule(&SolveTwice(solver(&factor)), [&factor, &b], &plain(values))
 }
 
@@ -97,22 +98,19 @@ fn solver<M: Mode>(factor: &Dense<M>) -> Solve {
     Solve::new(Factors::Lower(factor.with_parts(factor.parts.iter().map(|_| Plain))))
 }
 
-fn transpose<M: Mode>(matrix: &Dense<M>) -> Dense<M> {
-    let Dense { shape: shape @ (rows, columns), ref values, ref parts } = *matrix;
-    Dense::new((columns, rows), transposed(values, shape), transposed(parts, shape))
-}
-
 /// The lower triangle with half the diagonal: the `X` of that form for which `X + Xᵀ` is a symmetric `matrix`.
 fn lower_half<M: Mode>(matrix: Dense<M>) -> Dense<M> {
-    matrix.map(|row, column, entry| match row.cmp(&column) {
-        core::cmp::Ordering::Less => constant(0.0),
-        core::cmp::Ordering::Equal => entry * constant::<f64, M>(0.5),
-        core::cmp::Ordering::Greater => entry,
-    })
+    matrix.lower_triangle().map_diagonal(|entry| entry * constant::<f64, M>(0.5))
 }
 
-fn plus_transpose<M: Mode>(matrix: Dense<M>) -> Dense<M> {
-    transpose(&matrix).plus(&matrix)
+fn plus_transpose<M: Mode>(matrix: &Dense<M>) -> Dense<M> {
+    transpose(matrix).plus(matrix)
+}
+
+/// `L⁻¹ Xᵀ L⁻ᵀ`, or `L⁻ᵀ Xᵀ L⁻¹` if `solve` is transposed.
+fn solved_on_both_sides<M: Mode>(solve: &Solve, factor: &Dense<M>, matrix: &Dense<M>) -> Dense<M> {
+    let solve = solve.on_the_right();
+    solve.of(factor, &transpose(&solve.of(factor, matrix)))
 }
 
 /// `Lᵀ X`, but only its lower triangle is right, which takes less than half of the work.
@@ -140,14 +138,14 @@ struct Factorise(Solve);
 
 impl Rule<1> for Factorise {
     fn push_forward<M: Mode>(&self, at: &Point<M, 1>, _: usize, tangent: &Dense<M>) -> Dense<M> {
-        let (factor, symmetric) = (&at.result, plus_transpose(lower_half(tangent.clone())));
-        PRODUCT.of(factor, &lower_half(self.0.of(factor, &transpose(&self.0.of(factor, &symmetric)))))
+        let (factor, symmetric) = (&at.result, plus_transpose(&lower_half(tangent.clone())));
+        PRODUCT.of(factor, &lower_half(solved_on_both_sides(&self.0, factor, &symmetric)))
     }
 
     fn pull_back<M: Mode>(&self, at: &Point<M, 1>, cotangent: &Dense<M>, _: [bool; 1]) -> [Option<Dense<M>>; 1] {
         let (factor, solve) = (&at.result, self.0.transposed());
         let inner = lower_half(lower_product(factor, cotangent));
-        [Some(lower_half(plus_transpose(solve.of(factor, &transpose(&solve.of(factor, &inner))))))]
+        [Some(lower_half(plus_transpose(&solved_on_both_sides(&solve, factor, &inner))))]
     }
 }
 
@@ -160,7 +158,7 @@ impl Rule<2> for SolveTwice {
         let (factor, transposing) = (&at.operands[0], PRODUCT.transposing([true, false]));
         let halfway = if operand == 0 {
             let moved = self.0.of(factor, &PRODUCT.of(tangent, &transposing.of(factor, &at.result)));
-            negated(moved.plus(&transposing.of(tangent, &at.result)))
+            negated(&moved.plus(&transposing.of(tangent, &at.result)))
         } else {
             self.0.of(factor, tangent)
         };
@@ -172,7 +170,7 @@ impl Rule<2> for SolveTwice {
         let halfway = self.0.of(factor, cotangent);
         let by_b = self.0.transposed().of(factor, &halfway);
         let by_factor = wanted[0].then(|| {
-            let opposite = negated(at.result.clone());
+            let opposite = negated(&at.result);
             outer
                 .of(&by_b, &PRODUCT.transposing([true, false]).of(factor, &opposite))
                 .plus(&outer.of(&opposite, &halfway))

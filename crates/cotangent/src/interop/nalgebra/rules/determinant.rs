@@ -161,14 +161,14 @@ struct Determinant(Solve);
 impl Rule<1> for Determinant {
     fn push_forward<M: Mode>(&self, at: &Point<M, 1>, _: usize, tangent: &Dense<M>) -> Dense<M> {
         let determinant = at.result.at(0, 0);
-        let solved = self.0.of(&at.operands[0], &tangent.clone().map(|_, _, entry| times(determinant, entry)));
+        let solved = self.0.of(&at.operands[0], &tangent.map(|entry| times(determinant, entry)));
         let trace = (0..solved.shape.0).map(|k| solved.at(k, k)).sum();
         Dense::collect((1, 1), [trace])
     }
 
     fn pull_back<M: Mode>(&self, at: &Point<M, 1>, cotangent: &Dense<M>, _: [bool; 1]) -> [Option<Dense<M>>; 1] {
         let ([matrix], scale) = (&at.operands, times(cotangent.at(0, 0), at.result.at(0, 0)));
-        let diagonal = matrix.clone().map(|row, column, _| if row == column { scale } else { constant(0.0) });
-        [Some(self.0.transposed().of(matrix, &diagonal))]
+        let diagonal = matrix.map(|_| constant(0.0)).map_diagonal(|_| scale);
+        [Some(self.0.on_the_right().of(matrix, &diagonal))]
     }
 }

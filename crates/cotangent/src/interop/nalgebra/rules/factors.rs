@@ -18,25 +18,28 @@ pub(super) enum Factors {
 }
 
 impl Factors {
-    /// A solution within a derivative, where a zero absorbs an infinite or NaN factor.
-    pub(super) fn solve(&self, is_transposed: bool, right: &[f64], shape: (usize, usize)) -> Vec<f64> {
-        let quick = self.substitute(is_transposed, right, shape, shape.1 >= WIDE, |a, b| a * b);
+    /// A solution within a derivative, where a zero absorbs an infinite or NaN factor. It and the `right` side have
+    /// contiguous rows of `width` numbers.
+    pub(super) fn solve(&self, is_transposed: bool, width: usize, right: impl Fn() -> Vec<f64>) -> Vec<f64> {
+        let quick = self.substitute(is_transposed, right(), width, width >= WIDE, |a, b| a * b);
         if !Dense::has_nan(&quick) {
             return quick;
         }
-        self.substitute(is_transposed, right, shape, false, |a, b| times::<f64, Plain>(constant(a), constant(b)).value)
+        self.substitute(is_transposed, right(), width, false, |a, b| {
+            times::<f64, Plain>(constant(a), constant(b)).value
+        })
     }
 
     fn substitute(
         &self,
         is_transposed: bool,
-        right: &[f64],
-        (order, width): (usize, usize),
+        mut rows: Vec<f64>,
+        width: usize,
         is_blocked: bool,
         times: impl Fn(f64, f64) -> f64 + Copy,
     ) -> Vec<f64> {
         let (Self::Lower(packed) | Self::Lu(packed, _)) = self;
-        let (entries, mut rows) = (Factor::of(packed, is_transposed), transposed(right, (order, width)));
+        let (entries, order) = (Factor::of(packed, is_transposed), packed.shape.0);
         let block = if is_blocked { BLOCK } else { order };
         let solve = |is_lower, is_unit, rows: &mut [f64]| {
             Triangle { entries, is_lower, is_unit, width, block, times }.solve(0..order, rows);
@@ -54,12 +57,12 @@ impl Factors {
                 solve(false, false, &mut rows);
             }
         }
-        transposed(&rows, (width, order))
+        rows
     }
 }
 
 /// The largest order that is not cut in two.
-const BLOCK: usize = 16;
+const BLOCK: usize = 8;
 
 /// A triangular system whose unknowns are contiguous rows of `width` numbers.
 struct Triangle<'a, Times> {
@@ -108,22 +111,4 @@ impl<Times: Fn(f64, f64) -> f64> Triangle<'_, Times> {
             }
         }
     }
-}
-
-/// The transpose of a matrix of this shape. It goes tile by tile, which is several times faster than `nalgebra`'s.
-pub(super) fn transposed<T: Copy>(entries: &[T], (rows, columns): (usize, usize)) -> Vec<T> {
-    const TILE: usize = 8;
-    let mut result = entries.to_vec();
-    if rows <= 1 || columns <= 1 || size_of::<T>() == 0 {
-        return result;
-    }
-    for (tile, lines) in result.chunks_mut(TILE * columns).enumerate() {
-        for start in (0..columns).step_by(TILE) {
-            for (row, line) in (tile * TILE..).zip(lines.chunks_exact_mut(columns)) {
-                let places = line[start..].iter_mut().take(TILE);
-                (start..).zip(places).for_each(|(column, place)| *place = entries[column * rows + row]);
-            }
-        }
-    }
-    result
 }

@@ -7,7 +7,7 @@ use nalgebra::allocator::Allocator;
 use nalgebra::constraint::{AreMultipliable, SameNumberOfRows, ShapeConstraint};
 use nalgebra::{DMatrixView, DefaultAllocator, Dim, Dyn, Matrix, MatrixView, OMatrix, RealField, Storage};
 
-use super::factors::transposed;
+use super::transpose::transposed;
 use super::{put_together, taken_apart, values};
 use crate::interop::dense::{Dense, Factor, Product};
 use crate::interop::divert::{Receiver, Ruled, name};
@@ -24,12 +24,14 @@ pub(super) fn view(factor: Factor<'_>) -> DMatrixView<'_, f64, Dyn, Dyn> {
     MatrixView::from_slice_with_strides_generic(values, Dyn(rows), Dyn(columns), Dyn(strides.0), Dyn(strides.1))
 }
 
-/// The left operand gets contiguous columns, which `nalgebra`'s slower kernels assume.
+/// Only `nalgebra`'s fast kernel, which needs `std`, follows strides. Its others need contiguous columns on the left.
 fn kernel(a: Factor<'_>, b: Factor<'_>) -> Vec<f64> {
+    let (rows, terms) = a.shape;
     let product = match a.strides {
         (1, _) => view(a) * view(b),
         _ if b.shape.1 < WIDE => view(a.transposed()).tr_mul(&view(b)),
-        _ => DMatrixView::from_slice(&transposed(a.values, a.transposed().shape), a.shape.0, a.shape.1) * view(b),
+        _ if cfg!(feature = "std") && rows.min(terms) >= WIDE => view(a) * view(b),
+        _ => DMatrixView::from_slice(&transposed(a.values, (terms, rows)), rows, terms) * view(b),
     };
     product.data.into()
 }
