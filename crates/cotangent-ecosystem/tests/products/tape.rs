@@ -1,6 +1,6 @@
 //! An operation with a rule puts only its results on the tape.
 
-use cotangent::__private::{Plain, Slot, Tape};
+use cotangent::__private::{Plain, Recording, Slot, Tape};
 use cotangent::{differentiable, value_and_gradient};
 use nalgebra::{DMatrix, DVector};
 use ndarray::Array2;
@@ -30,6 +30,21 @@ fn counted(a: &DMatrix<f64>, v: &DVector<f64>, array: &Array2<f64>) -> (f64, Vec
     let _: [f64; 5] = [a.sum(), a.dot(a), a.norm_squared(), array.sum(), array.flatten().dot(&array.flatten())];
     counts.push(slots_since(start));
     (0.0, counts)
+}
+
+#[test]
+#[should_panic = "outside the derivative call"]
+fn a_matrix_of_another_tape_is_refused() {
+    fn another_tape() -> Box<dyn std::any::Any> {
+        Box::new(Recording::<Plain>::start())
+    }
+    let _ = value_and_gradient!(
+        |v: &DVector<f64>| {
+            let _tape = another_tape();
+            v.sum()
+        },
+        &DVector::zeros(200)
+    );
 }
 
 #[test]
