@@ -4,8 +4,8 @@
 
 use nalgebra::allocator::Allocator;
 use nalgebra::{
-    ArrayStorage, Const, DefaultAllocator, Dim, Dyn, Matrix, OMatrix, RawStorage, Scalar, VecStorage, ViewStorage,
-    ViewStorageMut,
+    ArrayStorage, Const, DefaultAllocator, Dim, Dyn, Matrix, OMatrix, RawStorage, SMatrix, Scalar, VecStorage,
+    ViewStorage, ViewStorageMut,
 };
 
 use crate::scalar::Mode;
@@ -15,6 +15,8 @@ use crate::tangent::{
     Cotangents, Differentiable, Fits, Liftable, Lifter, Lower, Mover, OnScalar, ScalarPath, ShapeError, TangentVector,
     Twinned, Visitor, Walk, array_of,
 };
+
+type OnHeap<T, R, C> = Matrix<T, R, C, VecStorage<T, R, C>>;
 
 /// A matrix whose entries, column by column, are `entry(0)`, `entry(1)` and so on.
 #[inline(always)]
@@ -27,10 +29,7 @@ fn in_array<T, const R: usize, const C: usize>(
 
 /// The same, on the heap.
 #[inline]
-fn in_vec<T, R: Dim, C: Dim>(
-    (rows, columns): (R, C),
-    entry: impl FnMut(usize) -> T,
-) -> Matrix<T, R, C, VecStorage<T, R, C>>
+fn in_vec<T, R: Dim, C: Dim>((rows, columns): (R, C), entry: impl FnMut(usize) -> T) -> OnHeap<T, R, C>
 where
     VecStorage<T, R, C>: RawStorage<T, R, C>,
 {
@@ -42,7 +41,7 @@ fn twin_in_array<T: Differentiable, M: Mode, const R: usize, const C: usize>(
     shape: (Const<R>, Const<C>),
     entries: &[T],
     lifter: &mut impl Lifter<M>,
-) -> Matrix<T::Twin<M>, Const<R>, Const<C>, ArrayStorage<T::Twin<M>, R, C>> {
+) -> SMatrix<T::Twin<M>, R, C> {
     in_array(shape, |index| entries[index].__twin(lifter))
 }
 
@@ -51,7 +50,7 @@ fn twin_in_vec<T: Differentiable, M: Mode, R: Dim, C: Dim>(
     (rows, columns): (R, C),
     entries: &[T],
     lifter: &mut impl Lifter<M>,
-) -> Matrix<T::Twin<M>, R, C, VecStorage<T::Twin<M>, R, C>>
+) -> OnHeap<T::Twin<M>, R, C>
 where
     VecStorage<T::Twin<M>, R, C>: RawStorage<T::Twin<M>, R, C>,
 {
