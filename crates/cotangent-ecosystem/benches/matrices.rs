@@ -102,8 +102,9 @@ type Case<'a> = (&'static str, &'a dyn Fn() -> (f64, f64));
 macro_rules! cases {
     ($($name:ident: $function:expr, $($argument:ident),*;)*) => {[$(
         (stringify!($name), &|| {
-            let plain = time(|| ($function)($(black_box(&$argument)),*));
-            (plain, time(|| gradient!($function, $(black_box(&$argument)),*)))
+            // In this order, page faults that only the plain function has cannot flatter the ratio.
+            let gradient = time(|| gradient!($function, $(black_box(&$argument)),*));
+            (time(|| ($function)($(black_box(&$argument)),*)), gradient)
         }),
     )*]};
 }
