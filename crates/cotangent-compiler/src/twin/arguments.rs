@@ -12,7 +12,8 @@ use super::captures::takes_twin;
 use super::constants::{Quiet, Root, base, parent, variable};
 use super::diversions::Diversion;
 use super::entries::{is_conversion, may_borrow_matrix};
-use super::matrices::{BINARY_METHODS, is_lu, is_lu_method};
+use super::lu::{is_lu, is_lu_method};
+use super::matrices::BINARY_METHODS;
 use super::paths::{Named, turbofish};
 use super::scope::Binding;
 use super::setters;
@@ -245,10 +246,6 @@ impl Rewriter {
         !search.1
     }
 
-    pub(super) fn method_call(&mut self, call: &mut ExprMethodCall, is_used: bool) -> Expr {
-        self.diverted_call(call, is_used, Diversion::of(call))
-    }
-
     pub(super) fn diverted_call(
         &mut self,
         call: &mut ExprMethodCall,
@@ -304,7 +301,7 @@ impl Rewriter {
             sink.around(&*call)
         } else if let Some(parallel) = self.parallel_source(call) {
             parallel
-        } else if let Some(diverted) = diversion.map(|diversion| diversion.around(call)) {
+        } else if let Some(diverted) = diversion.map(|diversion| diversion.around(call, &self.mode)) {
             if may_be_plain && !is_open { self.lifted(diverted) } else { diverted }
         } else if may_be_plain && !is_open {
             self.lifted(&*call)

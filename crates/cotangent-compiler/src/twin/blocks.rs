@@ -6,7 +6,7 @@ use syn::{Block, Expr, ExprClosure, Item, Local, Pat, ReturnType, Stmt};
 
 use super::Rewriter;
 use super::constants::{base, variable};
-use super::matrices::{is_lu, is_only_solved_with};
+use super::lu::{is_lu, is_only_solved_with};
 use super::plain_locals::simple_bindings;
 use super::scope::Binding;
 use super::setters::may_set_param;

@@ -1,22 +1,17 @@
-//! Operations on two matrices: operands that may be plain, and the rules of `*` and `lu`, which no name gives away.
+//! Operators on two matrices: operands that may be plain, and the rule of `*`.
 
 use quote::quote_spanned;
 use syn::spanned::Spanned;
-use syn::{BinOp, Expr, ExprBinary, ExprMethodCall, Ident, Pat, Stmt};
+use syn::{BinOp, Expr, ExprBinary, Ident};
 
 use super::Rewriter;
 use super::arguments::mentions_open;
 use super::blocks::is_open;
 use super::constants::{Root, is_arithmetic, unparenthesised, variable};
-use super::diversions::Diversion;
 use super::scope::Binding;
 use super::watching::place_of;
 use crate::syntax::names::{FLOAT_METHODS, Words};
-use crate::syntax::visit::Visit;
-use crate::syntax::{generated, mentions, private_at};
-
-/// What the rule's stand-in for an `LU` can do.
-const LU_METHODS: Words = Words("solve determinant try_inverse is_invertible");
+use crate::syntax::{generated, private_at};
 
 /// Methods whose argument is a second matrix, with entries like the receiver's.
 pub const BINARY_METHODS: Words = Words(
@@ -71,18 +66,6 @@ impl Rewriter {
             other => variable(other).is_some_and(|name| self.binding(name) == Some(Binding::Plain)),
         }
     }
-
-    /// Rewrites a call of `lu` with its probe. Its result must be used only through [`LU_METHODS`].
-    pub(super) fn factorisation(&mut self, expr: &mut Expr) {
-        if let Expr::MethodCall(call) = expr {
-            let diversion = Diversion::for_receiver(&call.receiver);
-            *expr = self.diverted_call(call, true, Some(diversion));
-        }
-    }
-}
-
-pub fn is_lu(expr: &Expr) -> bool {
-    cfg!(feature = "nalgebra") && matches!(expr, Expr::MethodCall(call) if call.method == "lu" && call.args.is_empty())
 }
 
 /// A rewritten product with its probe. See Note [Probing a product] in the run-time crate.
@@ -94,38 +77,4 @@ pub fn product(ExprBinary { left, op, right, .. }: &ExprBinary) -> Expr {
         ::core::result::Result::Err((#a, #b)) => #a #op #b,
         ::core::result::Result::Ok(__product) => __product,
     })))
-}
-
-pub fn is_lu_method(call: &ExprMethodCall) -> bool {
-    LU_METHODS.has(&call.method)
-}
-
-/// Whether `pattern` is a variable that the statements after it use only through [`LU_METHODS`].
-pub fn is_only_solved_with(pattern: &Pat, rest: &[Stmt]) -> bool {
-    struct Uses<'a> {
-        name: &'a Ident,
-        escapes: bool,
-    }
-    impl<'ast> Visit<'ast> for Uses<'_> {
-        fn visit_expr_method_call(&mut self, call: &'ast ExprMethodCall) {
-            if !(is_lu_method(call) && variable(&call.receiver) == Some(self.name)) {
-                self.visit_expr(&call.receiver);
-            }
-            call.args.iter().for_each(|argument| self.visit_expr(argument));
-        }
-
-        fn visit_expr_path(&mut self, path: &'ast syn::ExprPath) {
-            self.escapes |= path.path.is_ident(self.name);
-        }
-
-        /// A format string may name it too.
-        fn visit_macro(&mut self, call: &'ast syn::Macro) {
-            self.escapes |= mentions(&call.tokens, &|name| name == self.name)
-                || call.tokens.to_string().contains(&format!("{{{}", self.name));
-        }
-    }
-    let Pat::Ident(syn::PatIdent { ident: name, by_ref: None, subpat: None, .. }) = pattern else { return false };
-    let mut uses = Uses { name, escapes: false };
-    rest.iter().for_each(|statement| uses.visit_stmt(statement));
-    !uses.escapes
 }

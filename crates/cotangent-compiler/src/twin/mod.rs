@@ -18,6 +18,7 @@ mod function;
 mod impls;
 mod item_macros;
 mod lookups;
+mod lu;
 mod macro_definitions;
 mod macros;
 mod matrices;
@@ -66,6 +67,8 @@ pub struct Rewriter {
     lengths: HashSet<String>,
     /// Whether one of them is bound by `nalgebra`'s `RealField` or its kin.
     has_field: bool,
+    /// How many diverted calls that are written twice stand around the code being rewritten.
+    doublings: usize,
     /// The names that this function writes as types without arguments. Any other may be generic, and so has no probe.
     concrete_types: HashSet<Ident>,
     /// The name of the type whose impl this is.
@@ -102,6 +105,7 @@ impl Rewriter {
             lookups: Lookups::new(key),
             generics: HashSet::new(),
             has_field: false,
+            doublings: 0,
             lengths: HashSet::new(),
             concrete_types: HashSet::new(),
             self_type: None,

@@ -100,8 +100,7 @@ impl Rewriter {
             }
             Named::Member(_) => {
                 let shaped = self.shaped(path, quote!());
-                let twin = quote!((#shaped));
-                if self.has_field { twin } else { diversions::function(&self.scope.in_full(path), twin) }
+                diversions::function(&self.scope.in_full(path), quote!((#shaped)), &mode)
             }
             Named::Struct => {
                 let constructor = self.ask_type(quote!(constructor), &twin, quote!(), twin.to_token_stream(), quote!());

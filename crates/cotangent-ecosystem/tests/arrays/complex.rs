@@ -140,6 +140,6 @@ fn conj_reaches_complex_numbers_only() {
 }
 
 #[test]
-fn a_complex_result_is_one_error() {
+fn a_complex_result_and_a_rival_method_are_errors() {
     trybuild::TestCases::new().compile_fail("tests/arrays/ui/*.rs");
 }

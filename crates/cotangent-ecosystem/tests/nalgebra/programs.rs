@@ -105,8 +105,8 @@ fn generic_code_may_have_the_attribute_too() {
         let arm = Vector3::y() * na::convert::<_, T>(2.0) + Vector3::zeros();
         (na::Rotation3::new(*w) * arm).z
     }
-    let g = gradient!(|w: &Vec3| lever(w), &Vec3::new(0.5, 0.0, 0.0));
-    assert_near(&[g.x], &[2.0 * 0.5_f64.cos()], 1e-15);
+    let g = gradient!(|w: &Vec3| lever(w), &Vec3::zeros());
+    assert_eq!(g, Vec3::x() * 2.0);
 }
 
 #[test]

@@ -8,14 +8,22 @@ use crate::{assert_near, assert_two_orders};
 #[differentiable]
 mod turning {
     use nalgebra::{
-        Isometry3, IsometryMatrix3, Matrix3, Matrix4, Point3, Quaternion, Rotation3, Similarity3, Unit, UnitQuaternion,
-        Vector3,
+        Isometry3, IsometryMatrix3, Matrix2, Matrix3, Matrix4, Point3, Quaternion, RealField, Rotation3, SimdRealField,
+        Similarity3, Unit, UnitComplex, UnitQuaternion, Vector3,
     };
 
     type Pose = Isometry3<f64>;
 
     fn score(v: Vector3<f64>) -> f64 {
         v.x + 2.0 * v.y * v.y - v.z * v.x
+    }
+
+    fn turned<T: SimdRealField<Element: SimdRealField>>(w: Vector3<T>) -> UnitQuaternion<T> {
+        UnitQuaternion::new(w)
+    }
+
+    fn residual<T: RealField>(w: &Vector3<T>, measured: &Rotation3<T>) -> Vector3<T> {
+        (Rotation3::new(w.clone()) * measured).scaled_axis()
     }
 
     pub fn constructors(x: &[f64]) -> f64 {
@@ -31,6 +39,16 @@ mod turning {
             Rotation3::from_axis_angle(&Unit::new_normalize(p.coords + w), x[1]) * p,
             Rotation3::rotation_between(&p.coords, &(p.coords + w)).unwrap() * Point3::new(0.0, 1.0, 1.0),
             Rotation3::from_matrix(&(Matrix3::identity() + w * p.coords.transpose())) * p,
+            UnitQuaternion::new_eps(w, 1e-12) * p,
+            Matrix4::new_rotation_wrt_point(w, Point3::new(0.0, 1.0, 0.0)).transform_point(&p),
+            UnitQuaternion::from_matrix_eps(
+                &(Matrix3::identity() + w.cross_matrix()),
+                1e-14,
+                99,
+                UnitQuaternion::identity(),
+            ) * p,
+            p * UnitComplex::from_matrix(&Matrix2::new(1.0, x[0], x[1], 1.0)).im,
+            turned(w) * p,
         ];
         images.iter().map(|image| score(image.coords)).sum()
     }
@@ -52,6 +70,11 @@ mod turning {
             Quaternion::from_imag(w).exp().imag(),
             *Vector3::x_axis().slerp(&(q * Vector3::x_axis()), 0.4),
             Pose::identity().lerp_slerp(&Pose::new(w, w), 0.7) * Vector3::x(),
+            UnitQuaternion::powf(&q, 0.5) * Vector3::y(),
+            Quaternion::from_imag(w).exp_eps(1e-12).imag(),
+            UnitQuaternion::scaled_rotation_between_axis(&Vector3::x_axis(), &(q * Vector3::x_axis()), 0.3).unwrap()
+                * Vector3::y(),
+            residual(&w, r),
         ];
         vectors.into_iter().map(score).sum()
     }
@@ -87,6 +110,13 @@ fn the_third_derivative_is_right_at_zero() {
 fn narrow_floats_have_the_rule() {
     let g = gradient!(|w: Vector3<f32>| (Rotation3::new(w) * Vector3::y()).z, Vector3::zeros());
     assert_eq!(g, Vector3::x());
+}
+
+#[test]
+fn a_parameter_has_the_rule_through_its_guard() {
+    let turn = cotangent::Param::new(UnitQuaternion::<f64>::identity());
+    let g = gradient!(|| turn.read().scaled_axis().x, &cotangent::params![turn]);
+    assert_eq!(g[&turn].i, 2.0);
 }
 
 #[test]

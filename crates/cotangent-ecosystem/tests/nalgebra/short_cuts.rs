@@ -8,7 +8,7 @@ use crate::{assert_near, assert_two_orders};
 /// Each score is the same for either sign of a vector, and for any order of the values.
 #[differentiable]
 mod scores {
-    use nalgebra::{DMatrix, DVector, Matrix3, SVD, SymmetricEigen, Vector3};
+    use nalgebra::{Complex, ComplexField, DMatrix, DVector, Matrix3, SVD, SymmetricEigen, Vector3};
 
     fn weighed(m: &DMatrix<f64>) -> f64 {
         m.iter().enumerate().map(|(k, entry)| entry * (1.0 + k as f64).sin()).sum()
@@ -46,6 +46,38 @@ mod scores {
         solved.norm() + weighed(&m.clone().qr().r()) + weighed(&m.cholesky().unwrap().l())
     }
 
+    pub fn spectrum(x: &[f64]) -> f64 {
+        let m = DMatrix::from_row_slice(3, 3, x);
+        let real = m.eigenvalues().map_or(0.0, |values| values.max() - values.min().powi(3));
+        real + m.complex_eigenvalues().iter().map(|z| z.re.sin() * (1.0 + z.im * z.im)).sum::<f64>()
+    }
+
+    fn lowest<T: ComplexField>(hamiltonian: DMatrix<T>) -> (T::RealField, DVector<T>) {
+        let eigen = DMatrix::symmetric_eigen(hamiltonian);
+        let (index, energy) = eigen.eigenvalues.argmin();
+        (energy, eigen.eigenvectors.column(index).into_owned())
+    }
+
+    /// `phased` weighs a term that depends on the vector's phase.
+    fn hermitian(x: &[f64], phased: f64) -> f64 {
+        let entry = |i: usize, j: usize| Complex::new(x[3 * i + j], if i == j { 0.0 } else { x[3 * j + i] });
+        let (energy, state) = lowest(DMatrix::from_fn(3, 3, entry));
+        let overlap = state[0] * state[1].conj();
+        energy + overlap.re + 2.0 * overlap.im + phased * state[2].re * state[1].im
+    }
+
+    pub fn observable(x: &[f64]) -> f64 {
+        hermitian(x, 0.0)
+    }
+
+    pub fn amplitudes(x: &[f64]) -> f64 {
+        hermitian(x, 1.0)
+    }
+
+    pub fn pivoted(x: &[f64]) -> f64 {
+        DMatrix::from_row_slice(3, 3, x).full_piv_lu().determinant()
+    }
+
     pub fn exponential(x: &[f64]) -> f64 {
         weighed(&DMatrix::from_row_slice(3, 3, x).exp())
     }
@@ -60,9 +92,44 @@ fn decompositions_are_right_on_diagonal_matrices() {
         assert_two_orders!(scores::eigen, point);
         assert_two_orders!(scores::unordered, point);
         assert_two_orders!(scores::direct, point);
+        assert_two_orders!(scores::observable, point);
         for rows in [&[][..], &[0.0; 3], &[0.5, 0.1, -1.0]] {
             assert_two_orders!(scores::singular, [&point, rows].concat());
         }
+    }
+}
+
+#[test]
+fn a_complex_eigenvector_keeps_the_phase_that_nalgebra_gives_it() {
+    assert_two_orders!(scores::amplitudes, DENSE);
+}
+
+#[test]
+fn the_eigenvalues_of_any_matrix_are_right_where_its_schur_form_is_ready() {
+    let triangular = [2.0, 0.3, -0.1, 0.0, 1.0, 0.2, 0.0, 0.0, 3.0];
+    let spiral = [0.5, -2.0, 0.3, 1.0, 0.2, 0.4, 0.0, 0.0, 3.0];
+    for point in [DIAGONAL, triangular, spiral, DENSE, [0.5, -2.0, 0.3, 1.0, 0.2, 0.4, 0.7, -0.6, 3.0]] {
+        assert_two_orders!(scores::spectrum, point);
+    }
+}
+
+#[test]
+fn a_repeated_eigenvalue_spoils_only_its_own_slopes() {
+    let total = gradient!(|m: &DMatrix<f64>| m.eigenvalues().unwrap().sum(), &DMatrix::identity(3, 3));
+    assert_near(total.as_slice(), Matrix3::identity().as_slice(), 1e-15);
+    let defective = nalgebra::dmatrix![1.0, 1.0, 0.0; 0.0, 1.0, 1.0; 0.0, 0.0, 2.0];
+    let [largest, least] =
+        [1.0, -1.0].map(|sign: f64| gradient!(|m: &DMatrix<f64>| (m.eigenvalues().unwrap() * sign).max(), &defective));
+    assert_near(largest.as_slice(), &[0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0], 1e-15);
+    assert!(least[(1, 0)].is_nan());
+}
+
+#[test]
+fn a_fully_pivoted_determinant_is_right_at_every_rank() {
+    for point in
+        [[0.0, 2.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0], [1.0, 2.0, 4.0, 2.0, 4.0, 8.0, 0.0, 0.0, 0.0], [0.0; 9]]
+    {
+        assert_two_orders!(scores::pivoted, point);
     }
 }
 
@@ -97,12 +164,8 @@ fn the_checker_names_the_short_cuts_that_have_no_rule() {
     let reports = [
         check_derivatives!(accumulated, 0.0),
         check_derivatives!(
-            |m: Matrix3<f64>| m.eigenvalues().unwrap().max(),
+            |m: Matrix3<f64>| m.schur().eigenvalues().unwrap().max(),
             Matrix3::from_row_slice(&DENSE).upper_triangle()
-        ),
-        check_derivatives!(
-            |m: &DMatrix<f64>| m.clone().full_piv_lu().determinant(),
-            &DMatrix::from_fn(2, 2, |_, j| j as f64)
         ),
     ];
     for report in reports {

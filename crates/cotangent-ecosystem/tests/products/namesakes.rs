@@ -73,3 +73,37 @@ fn a_receiver_is_moved_borrowed_or_changed_as_written() {
 fn a_place_is_evaluated_once() {
     assert_eq!(gradient!(own::places, &[1.0, 4.0, 1.0][..]), [1.0, 0.25, 3.0]);
 }
+
+#[test]
+fn a_trait_that_lookup_does_not_choose_is_no_rival() {
+    use nalgebra::{Matrix2, RealField};
+    use ndarray::linalg::Dot;
+
+    trait Corner<T> {
+        fn determinant(self) -> T;
+    }
+    impl<T: RealField + Copy> Corner<T> for Matrix2<T> {
+        fn determinant(self) -> T {
+            self.m12
+        }
+    }
+    #[differentiable]
+    fn both(m: &Matrix2<f64>) -> f64 {
+        let row = ndarray::array![m.m21];
+        m.determinant() + Corner::determinant(*m) + row.dot(&row) + Dot::dot(&row, &row)
+    }
+    assert_eq!(gradient!(both, &Matrix2::new(1.0, 0.0, 1.0, 2.0)), Matrix2::new(2.0, 0.0, 4.0, 1.0));
+}
+
+#[test]
+fn a_deep_nest_of_calls_compiles() {
+    #[differentiable]
+    fn tower(x: f64) -> f64 {
+        let (one, mut diagonal) = (x.powi(0), own::Diagonal(vec![2.0]));
+        #[rustfmt::skip]
+        let solved = diagonal.solve(x.powf(one.powf(x.powf(x.powf(x.powf(x.powf(x.powf(x.powf(x.powf(x.powf(x.powf(
+            x.powf(x.powf(x.powf(x.powf(x.powf(x.powf(x.powf(x.powf(x.powf(x.sqrt())))))))))))))))))))));
+        solved[0]
+    }
+    assert_eq!(gradient!(tower, 1.25), 0.5);
+}

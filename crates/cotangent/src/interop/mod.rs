@@ -25,8 +25,6 @@ pub(crate) mod operands;
 pub(crate) mod receivers;
 #[cfg(feature = "serde")]
 pub mod serde;
-#[cfg(feature = "num-complex")]
-mod tables;
 mod tolerance;
 
 #[cfg(feature = "nalgebra")]

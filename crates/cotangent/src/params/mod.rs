@@ -47,7 +47,7 @@ pub use {
     any_param::{AnyParam, AsParam, ParamValue},
     any_tangent::AnyTangent,
     grads::Grads,
-    guards::{Reading, Writing},
+    guards::{Reading, TwinReading, TwinWriting, Writing},
     listed::{AsParams, Listed},
     param::Param,
     set::Params,

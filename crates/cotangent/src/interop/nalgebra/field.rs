@@ -84,7 +84,7 @@ impl<F: Real + RealField, M: Mode> ComplexField for Num<F, M> {
         scale(x, factor) -> Self = x * factor;
         unscale(x, factor) -> Self = x / factor;
         sinc(x) -> Self = Num { value: x.value.sinc(), ..sine_ratio(x * x) };
-        sinhc(x) -> Self = if is_small(x * x) { Num { value: x.value.sinhc(), ..sine_ratio(-x * x) } } else { x.sinh() / x };
+        sinhc(x) -> Self = if is_small(x.value * x.value) { Num { value: x.value.sinhc(), ..sine_ratio(-x * x) } } else { x.sinh() / x };
         powc(x, exponent) -> Self = x.powf(exponent);
         try_sqrt(x) -> Option<Self> = if x >= F::ZERO { Some(x.sqrt()) } else { None };
     }

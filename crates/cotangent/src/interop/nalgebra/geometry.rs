@@ -10,7 +10,6 @@ use nalgebra::{
     UnitQuaternion, Vector4,
 };
 
-use super::mending::Entry;
 use crate::scalar::{Mode, Num, Real};
 use crate::tangent::{
     Cotangents, Differentiable, Fits, Liftable, Lifter, Lower, Mover, OnScalar, ScalarPath, ShapeError, Tangent,
@@ -52,7 +51,7 @@ macro_rules! composites {
             }
         }
 
-        impl<F: Entry $(, const $D: usize)?> Twinned for $Type<F $(, $D)?> {
+        impl<F: Real + RealField $(, const $D: usize)?> Twinned for $Type<F $(, $D)?> {
             type Twin<M: Mode> = $Type<Num<F, M> $(, $D)?>;
         }
 
@@ -173,7 +172,7 @@ fn normalised<T: Normed<Norm: RealField>>(value: T) -> Result<T, ShapeError> {
     Ok(unit.into_inner())
 }
 
-fn rotation<F: Entry, const D: usize>(
+fn rotation<F: Real + RealField, const D: usize>(
     matrix: SMatrix<F, D, D>,
     determinant: F,
 ) -> Result<SMatrix<F, D, D>, ShapeError> {

@@ -2,6 +2,8 @@
 
 mod borrowed;
 mod conversions;
+#[cfg(feature = "std")]
+mod exponential;
 mod field;
 mod geometry;
 pub mod inference;

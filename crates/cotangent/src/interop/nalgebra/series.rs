@@ -3,8 +3,8 @@
 use crate::scalar::{Mode, Num, Real, constant};
 
 /// Whether the series below are exact to rounding at this square. Beyond it, closed forms do not cancel badly.
-pub fn is_small<F: Real, M>(square: Num<F, M>) -> bool {
-    square.value.abs() < F::narrow(1.0 / 64.0)
+pub fn is_small<F: Real>(square: F) -> bool {
+    square.abs() < F::narrow(1.0 / 64.0)
 }
 
 /// The alternating series that starts with 1, in which `ratio(k)` takes the size of each coefficient to that of the `k`th.
@@ -20,7 +20,7 @@ pub fn cosine<F: Real, M: Mode>(square: Num<F, M>) -> Num<F, M> {
 
 /// `sin θ / θ`, for any square that is small or positive.
 pub fn sine_ratio<F: Real, M: Mode>(square: Num<F, M>) -> Num<F, M> {
-    if is_small(square) {
+    if is_small(square.value) {
         return alternating(square, |k| 1.0 / (2.0 * k * (2.0 * k + 1.0)));
     }
     let angle = square.sqrt();

@@ -4,6 +4,7 @@ mod borrowed;
 mod conversions;
 mod operators;
 mod product;
+mod receivers;
 mod reductions;
 mod tangent;
 mod views;

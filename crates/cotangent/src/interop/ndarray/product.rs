@@ -6,7 +6,7 @@ use ndarray::linalg::{Dot, general_mat_mul};
 use ndarray::{Array1, Array2, ArrayBase, ArrayRef, ArrayView2, Axis, Data, Ix1, Ix2, LinalgScalar, ShapeBuilder};
 
 use crate::interop::dense::{Dense, Factor, Product};
-use crate::interop::divert::{Receiver, Ruled, name};
+use crate::interop::divert::tables::methods;
 use crate::scalar::{Mode, Num, Real};
 
 /// An array in either of the forms that `dot` takes.
@@ -35,32 +35,10 @@ impl<A, S: Data<Elem = A>, D> Operand for ArrayBase<S, D, A> {
     }
 }
 
-macro_rules! receivers {
-    ($([$($generics:tt)*] $Array:ty;)*) => {$(
-        impl<F: Real + LinalgScalar, M: Mode, $($generics)*> Receiver<name::dot> for $Array {
-            type Target = ArrayRef<Num<F, M>, <Self as Operand>::Dim>;
-
-            fn target(&self) -> &Self::Target {
-                self
-            }
-        }
-    )*};
-}
-receivers! {
-    [] ArrayRef<Num<F, M>, Ix1>;
-    [] ArrayRef<Num<F, M>, Ix2>;
-    [S: Data<Elem = Num<F, M>>] ArrayBase<S, Ix1, Num<F, M>>;
-    [S: Data<Elem = Num<F, M>>] ArrayBase<S, Ix2, Num<F, M>>;
-}
-
-impl<F, M, D, R: Receiver<name::dot, Target = ArrayRef<Num<F, M>, D>>> Ruled<R, name::dot, ArrayRef<Num<F, M>, D>> {
-    #[track_caller]
-    pub fn dot<B: Operand<Entry = Num<F, M>> + ?Sized>(&self, other: &B) -> <R::Target as Multiply<B::Dim>>::Output
-    where
-        R::Target: Multiply<B::Dim, Entry = Num<F, M>>,
-    {
-        self.__target().multiply(other.array())
-    }
+methods! {
+    [F: Real + LinalgScalar, M: Mode, D] [Self: Multiply<Ix1>] ArrayRef<Num<F, M>, D>,
+    with [B: Operand<Entry = Num<F, M>> + ?Sized] [Self: Multiply<B::Dim, Entry = Num<F, M>>]:
+    dot(*array, other: &B) -> <Self as Multiply<B::Dim>>::Output = Multiply::<B::Dim>::multiply(array, other.array());
 }
 
 /// `dot` with an array that has the dimensions `D`.

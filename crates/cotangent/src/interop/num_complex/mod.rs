@@ -4,3 +4,6 @@ mod objective;
 mod operators;
 mod rules;
 mod tangent;
+
+#[cfg(feature = "nalgebra")]
+pub(super) use rules::absorbing;

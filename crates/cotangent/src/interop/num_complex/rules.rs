@@ -2,11 +2,10 @@
 //!
 //! Each keeps the crate's value, and takes its slopes from the table here. See Note [Diversions].
 
-use num_complex::Complex;
-use num_traits::Float;
+use num_complex::{Complex, ComplexFloat};
+use num_traits::{Float, FloatConst};
 
-use crate::interop::divert::{Function, name};
-use crate::interop::tables::{Method, methods};
+use crate::interop::divert::tables::methods;
 use crate::scalar::watch::{self, watched};
 use crate::scalar::{Mode, Num, Operation, Plain, Real, constant, convert, times};
 
@@ -86,37 +85,19 @@ fn plain<F: Real, M>(z: Number<F, M>) -> Complex<F> {
 }
 
 /// The product in which a zero absorbs an infinite or NaN factor.
-fn absorbing<M: Mode>(a: Number<f64, M>, b: Number<f64, M>) -> Number<f64, M> {
+pub fn absorbing<M: Mode>(a: Number<f64, M>, b: Number<f64, M>) -> Number<f64, M> {
     Complex::new(times(a.re, b.re) - times(a.im, b.im), times(a.re, b.im) + times(a.im, b.re))
 }
 
-macro_rules! rules {
-    ($($name:ident($z:ident $(, $operand:ident: $Operand:ty)?) = $function:ident($value:expr, $w:expr);)*) => {$(
-        methods! {
-            [F: Real + Float, M: Mode] [] |this: Number<F, M>|
-            $name($($operand: $Operand)?) -> Self = {
-                let $z = *this;
-                Holomorphic::$function.apply($value, $z, $w)
-            };
-        }
-
-        impl<F: Real + Float, M: Mode, Item: Fn(Number<F, M> $(, $Operand)?) -> Number<F, M>>
-            Function<name::$name, fn(Number<F, M> $(, $Operand)?) -> Number<F, M>> for Item
-        {
-            fn rule() -> Option<fn(Number<F, M> $(, $Operand)?) -> Number<F, M>> {
-                Some(|z $(, $operand)?| Method::<name::$name>::rule(&z, ($($operand,)?)))
-            }
-        }
-    )*};
-}
-
-rules! {
-    sqrt(z) = Sqrt(plain(z).sqrt(), Complex::default());
-    cbrt(z) = Cbrt(plain(z).cbrt(), Complex::default());
-    asin(z) = Asin(plain(z).asin(), Complex::default());
-    acos(z) = Acos(plain(z).acos(), Complex::default());
-    asinh(z) = Asinh(plain(z).asinh(), Complex::default());
-    acosh(z) = Acosh(plain(z).acosh(), Complex::default());
-    powf(z, x: Num<F, M>) = Power(plain(z).powf(x.value), Complex::new(x, Num::default()));
-    powc(z, w: Number<F, M>) = Power(plain(z).powc(plain(w)), w);
+methods! {
+    [F: Real + Float + FloatConst, M: Mode] [] Number<F, M> as ComplexFloat:
+    sqrt(z) -> Number<F, M> = Holomorphic::Sqrt.apply(plain(*z).sqrt(), *z, Complex::default());
+    cbrt(z) -> Number<F, M> = Holomorphic::Cbrt.apply(plain(*z).cbrt(), *z, Complex::default());
+    asin(z) -> Number<F, M> = Holomorphic::Asin.apply(plain(*z).asin(), *z, Complex::default());
+    acos(z) -> Number<F, M> = Holomorphic::Acos.apply(plain(*z).acos(), *z, Complex::default());
+    asinh(z) -> Number<F, M> = Holomorphic::Asinh.apply(plain(*z).asinh(), *z, Complex::default());
+    acosh(z) -> Number<F, M> = Holomorphic::Acosh.apply(plain(*z).acosh(), *z, Complex::default());
+    powf(z, x: Num<F, M>) -> Number<F, M> =
+        Holomorphic::Power.apply(plain(*z).powf(x.value), *z, Complex::new(x, Num::default()));
+    powc(z, w: Number<F, M>) -> Number<F, M> = Holomorphic::Power.apply(plain(*z).powc(plain(w)), *z, w);
 }

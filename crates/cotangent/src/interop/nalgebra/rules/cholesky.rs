@@ -10,79 +10,56 @@ use super::solve::{Solve, negated};
 use super::transpose::{transpose, transposed};
 use super::{has_rule, operand, plain, put_together};
 use crate::interop::dense::{Dense, Point, Rule};
-use crate::interop::divert::{Receiver, Ruled, name};
+use crate::interop::divert::tables::methods;
 use crate::scalar::{Mode, Num, Plain, Real, constant};
 
-impl<F: Real + RealField, M: Mode, D: Dim, S: Storage<Num<F, M>, D, D>, R> Ruled<R, name::cholesky>
-where
-    R: Receiver<name::cholesky, Target = Matrix<Num<F, M>, D, D, S>>,
-{
-    pub fn cholesky(&self) -> Option<Cholesky<Num<F, M>, D>>
-    where
-        DefaultAllocator: Allocator<D, D>,
-    {
-        let matrix = self.__target();
-        if !has_rule::<M>(matrix.shape()) {
-            return Cholesky::new(matrix.clone_owned());
-        }
-        let (values, operand) = operand(matrix);
-        let value = plain(values.cholesky()?.unpack());
-        let mut factor = put_together(&M::apply_rule(&Factorise(solver(&value)), [&operand], &value));
-        // `l_dirty` shows the upper triangle as it was.
-        for column in 1..matrix.ncols() {
-            factor.view_range_mut(..column, column).copy_from(&matrix.view_range(..column, column));
-        }
-        Some(Cholesky::pack_dirty(factor))
-    }
+methods! {
+    [F: Real + RealField, M: Mode, D: Dim, S: Storage<Num<F, M>, D, D>] [DefaultAllocator: Allocator<D, D>]
+    Matrix<Num<F, M>, D, D, S>:
+    cholesky(matrix) -> Option<Cholesky<Num<F, M>, D>> = match has_rule::<M>(matrix.shape()) {
+        true => factorised(matrix),
+        false => Cholesky::new(matrix.clone_owned()),
+    };
 }
 
-macro_rules! receivers {
-    ($($name:ident)*) => {$(
-        impl<F: Real + RealField, M: Mode, D: Dim> Receiver<name::$name> for Cholesky<Num<F, M>, D>
-        where
-            DefaultAllocator: Allocator<D, D>,
-        {
-            type Target = Self;
-
-            fn target(&self) -> &Self {
-                self
-            }
+methods! {
+    [F: Real + RealField, M: Mode, D: Dim] [DefaultAllocator: Allocator<D, D>] Cholesky<Num<F, M>, D>,
+    with [R: Dim, C: Dim, S: Storage<Num<F, M>, R, C>]
+    [DefaultAllocator: Allocator<R, C>, ShapeConstraint: SameNumberOfRows<R, D>]:
+    solve(&cholesky, b: &Matrix<Num<F, M>, R, C, S>) -> OMatrix<Num<F, M>, R, C> = {
+        let factor = cholesky.l_dirty();
+        match has_rule::<M>(factor.shape()) && !b.is_empty() && b.nrows() == factor.nrows() {
+            true => put_together::<F, M, R, C>(&solved(operand(factor), operand(b))),
+            false => cholesky.solve(b),
         }
-    )*};
+    };
 }
-receivers!(solve inverse);
 
-impl<F: Real + RealField, M: Mode, D: Dim, R: Receiver<name::solve, Target = Cholesky<Num<F, M>, D>>>
-    Ruled<R, name::solve>
+methods! {
+    [F: Real + RealField, M: Mode, D: Dim] [DefaultAllocator: Allocator<D, D>] Cholesky<Num<F, M>, D>:
+    inverse(&cholesky) -> OMatrix<Num<F, M>, D, D> = {
+        let factor = cholesky.l_dirty();
+        match has_rule::<M>(factor.shape()) {
+            true => put_together(&solved(operand(factor), operand(&DMatrix::identity(factor.nrows(), factor.nrows())))),
+            false => cholesky.inverse(),
+        }
+    };
+}
+
+fn factorised<F: Real + RealField, M: Mode, D: Dim>(
+    matrix: &Matrix<Num<F, M>, D, D, impl Storage<Num<F, M>, D, D>>,
+) -> Option<Cholesky<Num<F, M>, D>>
 where
     DefaultAllocator: Allocator<D, D>,
 {
-    pub fn solve<R2: Dim, C2: Dim, S>(&self, b: &Matrix<Num<F, M>, R2, C2, S>) -> OMatrix<Num<F, M>, R2, C2>
-    where
-        S: Storage<Num<F, M>, R2, C2>,
-        DefaultAllocator: Allocator<R2, C2>,
-        ShapeConstraint: SameNumberOfRows<R2, D>,
-    {
-        let factor = self.__target().l_dirty();
-        if !has_rule::<M>(factor.shape()) || b.is_empty() || b.nrows() != factor.nrows() {
-            return self.__target().solve(b);
-        }
-        put_together::<F, M, R2, C2>(&solved(operand(factor), operand(b)))
+    let (values, operand) = operand(matrix);
+    let value = plain(values.cholesky()?.unpack());
+    let mut factor = put_together(&M::apply_rule(&Factorise(solver(&value)), [&operand], &value));
+    // `l_dirty` shows the upper triangle as it was.
+    for column in 1..matrix.ncols() {
+        factor.view_range_mut(..column, column).copy_from(&matrix.view_range(..column, column));
     }
-}
-
-impl<F: Real + RealField, M: Mode, D: Dim, R: Receiver<name::inverse, Target = Cholesky<Num<F, M>, D>>>
-    Ruled<R, name::inverse>
-where
-    DefaultAllocator: Allocator<D, D>,
-{
-    pub fn inverse(&self) -> OMatrix<Num<F, M>, D, D> {
-        let factor = self.__target().l_dirty();
-        if !has_rule::<M>(factor.shape()) {
-            return self.__target().inverse();
-        }
-        put_together(&solved(operand(factor), operand(&DMatrix::identity(factor.nrows(), factor.nrows()))))
-    }
+    Some(Cholesky::pack_dirty(factor))
 }
 
 fn solved<F: Real + RealField, M: Mode>(

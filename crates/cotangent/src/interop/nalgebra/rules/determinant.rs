@@ -9,78 +9,60 @@
 use alloc::vec::Vec;
 
 use nalgebra::allocator::Allocator;
-use nalgebra::{DMatrix, DefaultAllocator, DimMin, LU, Matrix, OMatrix, RealField, Storage};
+use nalgebra::{DMatrix, DefaultAllocator, DimMin, FullPivLU, LU, Matrix, OMatrix, RealField, Storage};
 
 use super::lu::Factored;
 use super::solve::Solve;
 use super::{has_rule, operand};
 use crate::interop::dense::{Dense, Point, Rule};
-use crate::interop::divert::{Receiver, Ruled, name};
+use crate::interop::divert::tables::methods;
 use crate::scalar::{Fwd, Mode, Num, Real, constant, convert, times};
 
-/// A matrix or its decomposition.
-pub trait HasDeterminant {
-    type Number;
-
-    #[track_caller]
-    fn by_rule(&self) -> Self::Number;
-}
-
-impl<R: Receiver<name::determinant, Target: HasDeterminant>> Ruled<R, name::determinant> {
-    #[track_caller]
-    pub fn determinant(&self) -> <R::Target as HasDeterminant>::Number {
-        self.__target().by_rule()
-    }
-}
-
-impl<F: Real + RealField, M: Mode, D: DimMin<D, Output = D>, S: Storage<Num<F, M>, D, D>> HasDeterminant
-    for Matrix<Num<F, M>, D, D, S>
-where
-    DefaultAllocator: Allocator<D, D> + Allocator<D>,
-{
-    type Number = Num<F, M>;
-
-    #[inline]
-    fn by_rule(&self) -> Num<F, M> {
+methods! {
+    [F: Real + RealField, M: Mode, D: DimMin<D, Output = D>, S: Storage<Num<F, M>, D, D>]
+    [DefaultAllocator: Allocator<D, D> + Allocator<D>] Matrix<Num<F, M>, D, D, S>:
+    determinant(&matrix) -> Num<F, M> = {
         // `nalgebra` expands these without division, and has the message for a wrong shape.
-        if self.nrows() <= 3 || !self.is_square() {
-            self.determinant()
-        } else if has_rule::<M>(self.shape()) {
-            of_factored(&Factored::new(operand(self)))
+        if matrix.nrows() <= 3 || !matrix.is_square() {
+            matrix.determinant()
+        } else if has_rule::<M>(matrix.shape()) {
+            of_factored(&Factored::new(operand(matrix)))
         } else {
-            let matrix = self.clone_owned();
+            let matrix = matrix.clone_owned();
             of_generic(&LU::new(matrix.clone()), &matrix)
         }
-    }
+    };
 }
 
-impl<F: Real + RealField, M: Mode, D: DimMin<D, Output = D>> Receiver<name::determinant> for LU<Num<F, M>, D, D>
-where
-    DefaultAllocator: Allocator<D, D> + Allocator<D>,
-{
-    type Target = Self;
-
-    fn target(&self) -> &Self {
-        self
-    }
-}
-
-/// One that the compiler lost sight of, so that its matrix is gone.
-impl<F: Real + RealField, M: Mode, D: DimMin<D, Output = D>> HasDeterminant for LU<Num<F, M>, D, D>
-where
-    DefaultAllocator: Allocator<D, D> + Allocator<D>,
-{
-    type Number = Num<F, M>;
-
-    fn by_rule(&self) -> Num<F, M> {
-        let (determinant, packed) = (self.determinant(), self.lu_internal());
+// One that the compiler lost sight of, so that its matrix is gone.
+methods! {
+    [F: Real + RealField, M: Mode, D: DimMin<D, Output = D>] [DefaultAllocator: Allocator<D, D> + Allocator<D>]
+    LU<Num<F, M>, D, D>:
+    determinant(&lu) -> Num<F, M> = {
+        let (determinant, packed) = (lu.determinant(), lu.lu_internal());
         assert!(
             (1..packed.nrows()).all(|next| packed[(next - 1, next - 1)].value != F::ZERO)
                 || packed.iter().all(|entry| entry.derivative.is_constant()),
             "the `LU` of a singular matrix has lost the derivative of its determinant: call `determinant` on the matrix"
         );
         determinant
-    }
+    };
+}
+
+// This elimination stops at its first zero pivot, and leaves the last block as it is.
+methods! {
+    [F: Real + RealField, M: Mode, D: DimMin<D, Output = D>] [DefaultAllocator: Allocator<D, D> + Allocator<D>]
+    FullPivLU<Num<F, M>, D, D>:
+    determinant(&lu) -> Num<F, M> = {
+        let packed = lu.lu_internal();
+        let Some(rank) = (0..packed.nrows()).position(|k| packed[(k, k)].value == F::ZERO).filter(|_| packed.is_square())
+        else {
+            return lu.determinant();
+        };
+        let upper = |i, j| if j < rank.min(i) { constant(0.0) } else { convert(packed[(i, j)]) };
+        let sign = lu.p().determinant::<f64>() * lu.q().determinant::<f64>();
+        Num { value: F::ZERO, ..convert(eliminated(DMatrix::from_fn(packed.nrows(), packed.ncols(), upper)) * sign) }
+    };
 }
 
 /// Whether the derivatives of mode `M` may divide by these pivots. See Note [Singular determinants].

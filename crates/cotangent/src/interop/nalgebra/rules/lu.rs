@@ -8,7 +8,7 @@ use super::factors::Factors;
 use super::solve::Solve;
 use super::{determinant, has_rule, operand, plain, put_together};
 use crate::interop::dense::Dense;
-use crate::interop::divert::{Receiver, Ruled, name};
+use crate::interop::divert::tables::methods;
 use crate::scalar::{Mode, Num, Real};
 
 /// A square matrix with the factors of its value.
@@ -89,35 +89,20 @@ where
     }
 }
 
-impl<F: Real + RealField, M: Mode, D: Dim, S: Storage<Num<F, M>, D, D>, R> Ruled<R, name::lu>
-where
-    R: Receiver<name::lu, Target = Matrix<Num<F, M>, D, D, S>>,
-{
-    pub fn lu(&self) -> Lu<F, M, D>
-    where
-        D: DimMin<D, Output = D>,
-        DefaultAllocator: Allocator<D, D> + Allocator<D>,
-    {
-        let matrix = self.__target();
-        Lu(match has_rule::<M>(matrix.shape()) {
-            true => Form::Ruled(Factored::new(operand(matrix))),
-            false => Form::Generic(LU::new(matrix.clone_owned()), matrix.clone_owned()),
-        })
-    }
+methods! {
+    [F: Real + RealField, M: Mode, D: DimMin<D, Output = D>, S: Storage<Num<F, M>, D, D>]
+    [DefaultAllocator: Allocator<D, D> + Allocator<D>] Matrix<Num<F, M>, D, D, S>:
+    lu(matrix) -> Lu<F, M, D> = Lu(match has_rule::<M>(matrix.shape()) {
+        true => Form::Ruled(Factored::new(operand(matrix))),
+        false => Form::Generic(LU::new(matrix.clone_owned()), matrix.clone_owned()),
+    });
 }
 
-impl<F: Real + RealField, M: Mode, D: Dim, S: Storage<Num<F, M>, D, D>, R> Ruled<R, name::try_inverse>
-where
-    R: Receiver<name::try_inverse, Target = Matrix<Num<F, M>, D, D, S>>,
-{
-    pub fn try_inverse(&self) -> Option<OMatrix<Num<F, M>, D, D>>
-    where
-        DefaultAllocator: Allocator<D, D>,
-    {
-        let matrix = self.__target();
-        if !has_rule::<M>(matrix.shape()) {
-            return matrix.clone_owned().try_inverse();
-        }
-        Factored::new(operand(matrix)).inverse().as_ref().map(put_together)
-    }
+methods! {
+    [F: Real + RealField, M: Mode, D: Dim, S: Storage<Num<F, M>, D, D>] [DefaultAllocator: Allocator<D, D>]
+    Matrix<Num<F, M>, D, D, S>:
+    try_inverse(matrix) -> Option<OMatrix<Num<F, M>, D, D>> = match has_rule::<M>(matrix.shape()) {
+        true => Factored::new(operand(matrix)).inverse().as_ref().map(put_together),
+        false => matrix.clone_owned().try_inverse(),
+    };
 }

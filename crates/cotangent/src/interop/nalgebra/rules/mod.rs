@@ -13,7 +13,6 @@ use nalgebra::allocator::Allocator;
 use nalgebra::{DMatrix, DefaultAllocator, Dim, Matrix, MatrixView, OMatrix, RawStorage, RealField};
 
 use crate::interop::dense::Dense;
-use crate::interop::divert::{Receiver, name};
 use crate::scalar::{Mode, Num, Plain, Real};
 
 /// Up to this order a decomposition is faster number by number. Its value is the same either way.
@@ -21,32 +20,6 @@ const SMALL_ORDER: usize = 6;
 
 fn has_rule<M: Mode>((rows, columns): (usize, usize)) -> bool {
     M::HAS_MATRIX_RULES && rows == columns && rows > SMALL_ORDER
-}
-
-macro_rules! receivers {
-    ($($name:ident[$($dimensions:tt)*]($R:ty, $C:ty);)*) => {$(
-        impl<F: Real + RealField, M: Mode, $($dimensions)*, S: nalgebra::Storage<Num<F, M>, $R, $C>> Receiver<name::$name>
-            for Matrix<Num<F, M>, $R, $C, S>
-        {
-            type Target = Self;
-
-            #[inline(always)]
-            fn target(&self) -> &Self {
-                self
-            }
-        }
-    )*};
-}
-receivers! {
-    cholesky[D: Dim](D, D);
-    determinant[D: Dim](D, D);
-    lu[D: Dim](D, D);
-    try_inverse[D: Dim](D, D);
-    dot[R: Dim, C: Dim](R, C);
-    norm[R: Dim, C: Dim](R, C);
-    norm_squared[R: Dim, C: Dim](R, C);
-    sum[R: Dim, C: Dim](R, C);
-    tr_mul[R: Dim, C: Dim](R, C);
 }
 
 fn taken_apart<F: Real, M: Mode, R: Dim, C: Dim>(

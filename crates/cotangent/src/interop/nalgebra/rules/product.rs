@@ -10,7 +10,7 @@ use nalgebra::{DMatrixView, DefaultAllocator, Dim, Dyn, Matrix, MatrixView, OMat
 use super::transpose::transposed;
 use super::{put_together, taken_apart, values};
 use crate::interop::dense::{Dense, Factor, Product};
-use crate::interop::divert::{Receiver, Ruled, name};
+use crate::interop::divert::tables::methods;
 use crate::interop::factors::{BothMatrices, Pair};
 use crate::scalar::{Mode, Num, Real};
 
@@ -98,17 +98,10 @@ pairs! {
     (&) (&);
 }
 
-impl<F: Real + RealField, M: Mode, R1: Dim, C1: Dim, SA: Storage<Num<F, M>, R1, C1>, R> Ruled<R, name::tr_mul>
-where
-    R: Receiver<name::tr_mul, Target = Matrix<Num<F, M>, R1, C1, SA>>,
-{
-    #[inline]
-    pub fn tr_mul<R2: Dim, C2: Dim, SB>(&self, b: &Matrix<Num<F, M>, R2, C2, SB>) -> OMatrix<Num<F, M>, C1, C2>
-    where
-        SB: Storage<Num<F, M>, R2, C2>,
-        DefaultAllocator: Allocator<C1, C2>,
-        ShapeConstraint: SameNumberOfRows<R1, R2>,
-    {
-        product(self.__target(), b, true, |a, b| a.tr_mul(&b), || self.__target().tr_mul(b))
-    }
+methods! {
+    [F: Real + RealField, M: Mode, R1: Dim, C1: Dim, SA: Storage<Num<F, M>, R1, C1>] [] Matrix<Num<F, M>, R1, C1, SA>,
+    with [R2: Dim, C2: Dim, SB: Storage<Num<F, M>, R2, C2>]
+    [DefaultAllocator: Allocator<C1, C2>, ShapeConstraint: SameNumberOfRows<R1, R2>]:
+    tr_mul(&a, b: &Matrix<Num<F, M>, R2, C2, SB>) -> OMatrix<Num<F, M>, C1, C2> =
+        product(a, b, true, |a, b| a.tr_mul(&b), || a.tr_mul(b));
 }

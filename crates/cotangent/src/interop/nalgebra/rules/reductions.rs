@@ -5,7 +5,7 @@ use nalgebra::{Dim, Dyn, Matrix, RawStorage, RealField, Storage};
 
 use super::{taken_apart, values};
 use crate::interop::dense::reductions::{Squares, Sum, is_long, reduced};
-use crate::interop::divert::{Receiver, Ruled, name};
+use crate::interop::divert::tables::methods;
 use crate::scalar::{Mode, Num, Real};
 
 /// Only `Dyn` has a size. Deciding on types spares static matrices the compilation of the rule.
@@ -33,43 +33,21 @@ fn norm_squared<F: Real + RealField, M: Mode, R: Dim, C: Dim>(
     matrix.norm_squared()
 }
 
-macro_rules! methods {
-    ($($name:ident($matrix:ident) = $rule:expr;)*) => {$(
-        impl<F: Real + RealField, M: Mode, R: Dim, C: Dim, S: Storage<Num<F, M>, R, C>, Held>
-            Ruled<Held, name::$name, Matrix<Num<F, M>, R, C, S>>
-        where
-            Held: Receiver<name::$name, Target = Matrix<Num<F, M>, R, C, S>>,
-        {
-            #[inline]
-            pub fn $name(&self) -> Num<F, M> {
-                let $matrix = self.__target();
-                $rule
-            }
-        }
-    )*};
-}
 methods! {
-    sum(matrix) = sum(matrix);
-    norm_squared(matrix) = norm_squared(matrix);
-    norm(matrix) = norm_squared(matrix).sqrt();
+    [F: Real + RealField, M: Mode, R: Dim, C: Dim, S: Storage<Num<F, M>, R, C>] [] Matrix<Num<F, M>, R, C, S>:
+    sum(&matrix) -> Num<F, M> = sum(matrix);
+    norm_squared(&matrix) -> Num<F, M> = norm_squared(matrix);
+    norm(&matrix) -> Num<F, M> = norm_squared(matrix).sqrt();
 }
 
-impl<F: Real + RealField, M: Mode, R: Dim, C: Dim, S: Storage<Num<F, M>, R, C>, Held>
-    Ruled<Held, name::dot, Matrix<Num<F, M>, R, C, S>>
-where
-    Held: Receiver<name::dot, Target = Matrix<Num<F, M>, R, C, S>>,
-{
-    #[inline]
-    pub fn dot<R2: Dim, C2: Dim, SB>(&self, b: &Matrix<Num<F, M>, R2, C2, SB>) -> Num<F, M>
-    where
-        SB: RawStorage<Num<F, M>, R2, C2>,
-        ShapeConstraint: DimEq<R, R2> + DimEq<C, C2>,
-    {
-        let a = self.__target();
+methods! {
+    [F: Real + RealField, M: Mode, R: Dim, C: Dim, S: Storage<Num<F, M>, R, C>] [] Matrix<Num<F, M>, R, C, S>,
+    with [R2: Dim, C2: Dim, SB: RawStorage<Num<F, M>, R2, C2>] [ShapeConstraint: DimEq<R, R2> + DimEq<C, C2>]:
+    dot(&a, b: &Matrix<Num<F, M>, R2, C2, SB>) -> Num<F, M> = {
         if const { is_dynamic::<R, C>() } && is_long::<M>(a.len()) && a.shape() == b.shape() {
             let values = values::<F, M, Dyn, Dyn>;
             return reduced(Sum, [taken_apart(a), taken_apart(b)], |[a, b]| values(a).dot(&values(b)));
         }
         a.dot(b)
-    }
+    };
 }
