@@ -12,7 +12,9 @@ macro_rules! methods {
         methods!(@path $header [&] $name $this ($($arguments)*) $($rest)*);
     };
     (@row $header:tt $name:ident ($this:ident $($arguments:tt)*) $($rest:tt)*) => {
-        methods!(@call $header [$crate::interop::divert::Uncontested, Reference] $name $this ($($arguments)*) $($rest)*);
+        methods!(
+            @call $header [$crate::interop::divert::Uncontested, Reference] $name $this ($($arguments)*) $($rest)*
+        );
         methods!(@path $header [] $name $this ($($arguments)*) $($rest)*);
     };
     (@row $header:tt $name:ident (*$this:ident $($arguments:tt)*) $($rest:tt)*) => {
@@ -98,7 +100,8 @@ macro_rules! functions {
                 use $crate::interop::divert::tables::is;
                 let original = <$Owner>::$name;
                 let _: fn($($A),*) -> _ = original;
-                (is::<Item, _>(original) $(|| is::<Item, _>(<$Owner as $Trait>::$name))?).then_some(|$($argument),*| $rule)
+                let is_original = is::<Item, _>(original) $(|| is::<Item, _>(<$Owner as $Trait>::$name))?;
+                is_original.then_some(|$($argument),*| $rule)
             }
         }
     };

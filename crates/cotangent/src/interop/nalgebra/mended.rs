@@ -11,10 +11,10 @@ use nalgebra::{
 };
 
 use super::mending::Mender;
+use super::spectra::UNLIMITED;
 use crate::interop::divert::tables::{functions, methods};
 
 const AMBIGUOUS: &str = "Quaternion slerp: ambiguous configuration.";
-const UNLIMITED: &str = "an iteration without a limit converges";
 
 /// What both forms of a rotation have, with the motions that hold each.
 macro_rules! turns {
@@ -27,9 +27,9 @@ macro_rules! turns {
         functions! {
             [T: RealField, A: Storage<T, U3>, B: Storage<T, U3>] [] $Turn<T>:
             rotation_between(from: &Vector<T, U3, A>, to: &Vector<T, U3, B>) -> Option<$Turn<T>> =
-                Mender::<T, Caller>::between([from.clone_owned(), to.clone_owned()], one(), $Turn::scaled_rotation_between);
+                Mender::<T, Caller>::between(from, to, one(), $Turn::scaled_rotation_between);
             scaled_rotation_between(from: &Vector<T, U3, A>, to: &Vector<T, U3, B>, scale: T) -> Option<$Turn<T>> =
-                Mender::<T, Caller>::between([from.clone_owned(), to.clone_owned()], scale, $Turn::scaled_rotation_between);
+                Mender::<T, Caller>::between(from, to, scale, $Turn::scaled_rotation_between);
         }
         functions! {
             [T: SimdRealField<Element: SimdRealField>] [] $Isometry<T>:
@@ -102,10 +102,10 @@ functions! {
 functions! {
     [T: RealField, A: Storage<T, U3>, B: Storage<T, U3>] [] UnitQuaternion<T>:
     rotation_between_axis(from: &Unit<Vector<T, U3, A>>, to: &Unit<Vector<T, U3, B>>) -> Option<UnitQuaternion<T>> =
-        Mender::<T, Caller>::between([from.clone_owned(), to.clone_owned()], one(), between_axes);
+        Mender::<T, Caller>::between(from, to, one(), between_axes);
     scaled_rotation_between_axis(from: &Unit<Vector<T, U3, A>>, to: &Unit<Vector<T, U3, B>>, scale: T)
         -> Option<UnitQuaternion<T>> =
-        Mender::<T, Caller>::between([from.clone_owned(), to.clone_owned()], scale, between_axes);
+        Mender::<T, Caller>::between(from, to, scale, between_axes);
 }
 
 fn between_axes<T: RealField>(from: &Vector3<T>, to: &Vector3<T>, scale: T) -> Option<UnitQuaternion<T>> {
@@ -150,7 +150,8 @@ methods! {
 }
 
 methods! {
-    [T: RealField, D: Dim, S: Storage<T, D>] [DefaultAllocator: Allocator<D>] Vector<T, D, S>, with [B: Storage<T, D>] []:
+    [T: RealField, D: Dim, S: Storage<T, D>] [DefaultAllocator: Allocator<D>] Vector<T, D, S>,
+    with [B: Storage<T, D>] []:
     slerp(&vector, other: &Vector<T, D, B>, t: T) -> OVector<T, D> =
         Mender::<T, Caller>::along_arc([vector.normalize(), other.normalize()], t, T::default_epsilon())
             .map_or_else(|| vector.normalize(), Unit::into_inner);
@@ -165,8 +166,7 @@ methods! {
 functions! {
     [T: ComplexField, D: DimSub<U1>] [DefaultAllocator: Allocator<D, D> + Allocator<D> + Allocator<DimDiff<D, U1>>]
     SymmetricEigen<T, D>:
-    new(matrix: OMatrix<T, D, D>) -> SymmetricEigen<T, D> =
-        Mender::<T, Caller>::eigen(&matrix, |values| Some(values.symmetric_eigen())).expect(UNLIMITED);
+    new(matrix: OMatrix<T, D, D>) -> SymmetricEigen<T, D> = Mender::<T, Caller>::symmetric_eigen(&matrix);
     try_new(matrix: OMatrix<T, D, D>, epsilon: T::RealField, limit: usize) -> Option<SymmetricEigen<T, D>> =
         Mender::<T, Caller>::eigen(&matrix, |values| values.try_symmetric_eigen(epsilon, limit));
 }
@@ -174,12 +174,11 @@ functions! {
 methods! {
     [T: ComplexField, D: DimSub<U1>, S: Storage<T, D, D>]
     [DefaultAllocator: Allocator<D, D> + Allocator<D> + Allocator<DimDiff<D, U1>>] Matrix<T, D, D, S>:
-    symmetric_eigen(matrix) -> SymmetricEigen<T, D> =
-        Mender::<T, Caller>::eigen(matrix, |values| Some(values.symmetric_eigen())).expect(UNLIMITED);
+    symmetric_eigen(matrix) -> SymmetricEigen<T, D> = Mender::<T, Caller>::symmetric_eigen(matrix);
     try_symmetric_eigen(matrix, epsilon: T::RealField, limit: usize) -> Option<SymmetricEigen<T, D>> =
         Mender::<T, Caller>::eigen(matrix, |values| values.try_symmetric_eigen(epsilon, limit));
     symmetric_eigenvalues(&matrix) -> OVector<T::RealField, D> = match Mender::<T, Caller>::is_active(matrix) {
-        true => Mender::<T, Caller>::eigen(matrix, |values| Some(values.symmetric_eigen())).expect(UNLIMITED).eigenvalues,
+        true => Mender::<T, Caller>::symmetric_eigen(matrix).eigenvalues,
         false => matrix.symmetric_eigenvalues(),
     };
 }
@@ -189,7 +188,8 @@ macro_rules! reducing {
     ($Field:ident $($rows:tt)*) => {
         methods! {
             [T: $Field, D: DimSub<U1>, S: Storage<T, D, D>]
-            [DefaultAllocator: Allocator<D, DimDiff<D, U1>> + Allocator<DimDiff<D, U1>> + Allocator<D, D> + Allocator<D>]
+            [DefaultAllocator: Allocator<D, DimDiff<D, U1>> + Allocator<DimDiff<D, U1>> + Allocator<D, D>
+                + Allocator<D>]
             Matrix<T, D, D, S>: $($rows)*
         }
     };
@@ -208,7 +208,10 @@ reducing! {
 
 reducing! {
     RealField complex_eigenvalues(&matrix) -> OVector<Complex<T>, D> = match Mender::<T, Caller>::is_active(matrix) {
-        true => Mender::mended(Mender::<T, Caller>::frozen(matrix).complex_eigenvalues(), &Mender::<T, Caller>::spectrum(matrix)),
+        true => Mender::mended(
+            Mender::<T, Caller>::frozen(matrix).complex_eigenvalues(),
+            &Mender::<T, Caller>::spectrum(matrix),
+        ),
         false => matrix.complex_eigenvalues(),
     };
 }

@@ -5,7 +5,7 @@
 use nalgebra::allocator::Allocator;
 use nalgebra::{
     DefaultAllocator, Dim, Isometry, Matrix3, OVector, Quaternion, RealField, Rotation, Rotation3, SMatrix, Scalar,
-    Unit, UnitQuaternion, UnitVector3, Vector3, convert,
+    Storage, U3, Unit, UnitQuaternion, UnitVector3, Vector, Vector3, convert,
 };
 
 use super::mending::{Mender, Number, values};
@@ -81,10 +81,12 @@ impl<T: Scalar, M: Mode> Mender<T, M> {
 
     /// `scaled_rotation_between`.
     pub fn between<R: Turn<T>>(
-        ends: [Vector3<T>; 2],
+        from: &Vector<T, U3, impl Storage<T, U3>>,
+        to: &Vector<T, U3, impl Storage<T, U3>>,
         scale: T,
         own: impl FnOnce(&Vector3<T>, &Vector3<T>, T) -> Option<R>,
     ) -> Option<R> {
+        let ends = [from.clone_owned(), to.clone_owned()];
         let [from, to] = ends.each_ref().map(Self::numbers::<Number<M>, _, _>);
         let [a, b] = [&from, &to].map(values);
         if !(a.dot(&b) > 0.0 && is_small((a.cross(&b) / a.dot(&b)).norm_squared())) {

@@ -16,10 +16,19 @@ use super::mending::{Mender, Number, Smooth, is_complex};
 use crate::interop::num_complex::absorbing;
 use crate::scalar::{Mode, Num, constant};
 
+pub const UNLIMITED: &str = "an iteration without a limit converges";
+
 impl<T: ComplexField, M: Mode> Mender<T, M> {
     /// The numbers in a matrix of one type, so that formulas are compiled once for all shapes.
     pub fn dynamic<N: Smooth<M>, R: Dim, C: Dim>(matrix: &Matrix<T, R, C, impl RawStorage<T, R, C>>) -> DMatrix<N> {
         DMatrix::from_iterator(matrix.nrows(), matrix.ncols(), matrix.iter().map(Self::number))
+    }
+
+    pub fn symmetric_eigen<D: DimSub<U1>>(matrix: &Matrix<T, D, D, impl Storage<T, D, D>>) -> SymmetricEigen<T, D>
+    where
+        DefaultAllocator: Allocator<D, D> + Allocator<D> + Allocator<DimDiff<D, U1>>,
+    {
+        Self::eigen(matrix, |values| Some(values.symmetric_eigen())).expect(UNLIMITED)
     }
 
     /// `try_symmetric_eigen`, which is `own`.

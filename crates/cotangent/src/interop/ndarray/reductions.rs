@@ -16,7 +16,9 @@ fn column<F: Real, M: Mode>(numbers: &[Num<F, M>]) -> Dense<M, F> {
 methods! {
     [F: Real + LinalgScalar, M: Mode, D: Dimension] [] ArrayRef<Num<F, M>, D>:
     sum(*array) -> Num<F, M> = match array.as_slice_memory_order() {
-        Some(terms) if is_long::<M>(terms.len()) => reduced(Sum, [column(terms)], |[terms]| aview1(&terms.values).sum()),
+        Some(terms) if is_long::<M>(terms.len()) => {
+            reduced(Sum, [column(terms)], |[terms]| aview1(&terms.values).sum())
+        }
         _ => array.sum(),
     };
 }

@@ -55,13 +55,12 @@ methods! {
     FullPivLU<Num<F, M>, D, D>:
     determinant(&lu) -> Num<F, M> = {
         let packed = lu.lu_internal();
-        let Some(rank) = (0..packed.nrows()).position(|k| packed[(k, k)].value == F::ZERO).filter(|_| packed.is_square())
-        else {
-            return lu.determinant();
-        };
+        let determinant = lu.determinant();
+        let Some(rank) = (0..packed.nrows()).position(|k| packed[(k, k)].value == F::ZERO) else { return determinant };
         let upper = |i, j| if j < rank.min(i) { constant(0.0) } else { convert(packed[(i, j)]) };
         let sign = lu.p().determinant::<f64>() * lu.q().determinant::<f64>();
-        Num { value: F::ZERO, ..convert(eliminated(DMatrix::from_fn(packed.nrows(), packed.ncols(), upper)) * sign) }
+        let smooth = eliminated(DMatrix::from_fn(packed.nrows(), packed.ncols(), upper)) * sign;
+        Num { derivative: smooth.derivative, ..determinant }
     };
 }
 
