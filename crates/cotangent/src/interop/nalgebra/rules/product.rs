@@ -24,13 +24,12 @@ pub(super) fn view(factor: Factor<'_>) -> DMatrixView<'_, f64, Dyn, Dyn> {
     MatrixView::from_slice_with_strides_generic(values, Dyn(rows), Dyn(columns), Dyn(strides.0), Dyn(strides.1))
 }
 
-/// Only `nalgebra`'s fast kernel, which needs `std`, follows strides. Its others need contiguous columns on the left.
+/// The left operand gets contiguous columns. `nalgebra`'s slower kernels overrun any other, and it chooses when they run.
 fn kernel(a: Factor<'_>, b: Factor<'_>) -> Vec<f64> {
     let (rows, terms) = a.shape;
     let product = match a.strides {
         (1, _) => view(a) * view(b),
         _ if b.shape.1 < WIDE => view(a.transposed()).tr_mul(&view(b)),
-        _ if cfg!(feature = "std") && rows.min(terms) >= WIDE => view(a) * view(b),
         _ => DMatrixView::from_slice(&transposed(a.values, (terms, rows)), rows, terms) * view(b),
     };
     product.data.into()
