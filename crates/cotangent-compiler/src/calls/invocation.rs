@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{ExprClosure, Pat, parse_quote};
 
 use super::model::{Argument, Call, Function};
-use crate::syntax::{Key, located, private, row, without_clippy};
+use crate::syntax::{Key, located, private, row, with_arguments, without_clippy};
 use crate::twin::Rewriter;
 
 /// The variables of one argument.
@@ -135,10 +135,10 @@ impl<'a> Invocation<'a> {
         });
         // The closure as the user wrote it settles the types of captured literals, which no probe can.
         let as_written = match &self.call.function {
-            Function::Closure(ExprClosure { inputs, output, body, .. }) if self.outer().is_none() => {
-                let (parameters, lints) = (inputs.iter(), without_clippy());
+            Function::Closure(closure) if self.outer().is_none() => {
+                let (closure, lints) = (with_arguments(closure, &names), without_clippy());
                 quote!(#lints if false {
-                    let _ = || #output { #(let #parameters = #names;)* #body };
+                    let _ = #closure;
                     ::core::unreachable!()
                 })
             }

@@ -2,12 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
+use syn::Expr;
 use syn::spanned::Spanned;
-use syn::{Expr, ExprClosure};
 
 use super::model::{Call, Function};
 use super::{jacobian, reverse, second_order};
-use crate::syntax::{generated, private, without_clippy};
+use crate::syntax::{generated, private, with_arguments, without_clippy};
 
 pub fn problem(call: &Call) -> TokenStream {
     let (private, lints, start) = (private(), without_clippy(), &call.arguments[0].value);
@@ -18,9 +18,9 @@ pub fn problem(call: &Call) -> TokenStream {
     at_point.arguments[0].value = Expr::Verbatim(point.clone());
     let (capture, plain) = match &mut at_point.function {
         Function::Path(path) => (None, quote!(#path(#point))),
-        Function::Closure(ExprClosure { capture, inputs, output, body, .. }) => {
-            let parameter = &inputs[0];
-            (capture.take(), quote!((|| #output { let #parameter = #point; #body })()))
+        Function::Closure(closure) => {
+            let plain = with_arguments(closure, &[&point]);
+            (closure.capture.take(), quote!((#plain)()))
         }
     };
     let [value, gradient, hessian, jacobian] =

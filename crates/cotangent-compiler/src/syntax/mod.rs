@@ -18,7 +18,7 @@ pub use groups::with_visible_groups;
 pub use runtime::{import_alias, private, private_at, runtime, runtime_name, through_alias};
 pub use signatures::{
     Passing, bare, generic_arguments, input_type, is_abstract, is_floatless, is_free, is_unit, may_borrow, referent,
-    typed_parameters, without_bounds_on_self,
+    typed_parameters, with_arguments, without_bounds_on_self,
 };
 pub use tokens::{
     Key, continues_path, generated, is_punct, located, mentions, mentions_before, numbered, one_or_tuple, regroup,

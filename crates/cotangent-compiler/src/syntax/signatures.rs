@@ -2,10 +2,13 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{FnArg, GenericParam, Generics, PatType, Path, ReceiverKind, Signature, Type, WherePredicate, parse_quote};
+use syn::{
+    Expr, ExprBlock, ExprClosure, FnArg, GenericParam, Generics, PatType, Path, ReceiverKind, Signature, Type,
+    WherePredicate, parse_quote,
+};
 
-use super::mentions;
 use super::names::{CONTAINERS, FLOATLESS_TYPES, FLOATS, is_capitalised};
+use super::{generated, mentions};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Passing {
@@ -111,6 +114,16 @@ pub fn typed_parameters(signature: &Signature) -> impl Iterator<Item = &PatType>
         FnArg::Typed(parameter) => Some(parameter),
         FnArg::Receiver(_) => None,
     })
+}
+
+/// `closure` with no parameters, but a `let` for each. That gives each its argument's type at once.
+pub fn with_arguments(closure: &ExprClosure, arguments: &[impl ToTokens]) -> TokenStream {
+    let (parameters, output, mut body) = (closure.inputs.iter(), &closure.output, closure.body.clone());
+    // rustc would call these braces needless, now that they are inside others.
+    if let Expr::Block(ExprBlock { block, .. }) = &mut *body {
+        block.brace_token = syn::token::Brace(generated(block.brace_token.span.join()));
+    }
+    quote!(|| #output { #(let #parameters = #arguments;)* #body })
 }
 
 /// The type and constant parameters, as arguments.

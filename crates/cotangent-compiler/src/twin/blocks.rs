@@ -12,7 +12,7 @@ use super::scope::Binding;
 use super::setters::may_set_param;
 use super::types::last_name;
 use crate::syntax::names::{OPEN_RESULTS, text};
-use crate::syntax::private;
+use crate::syntax::{private, with_arguments};
 
 /// Whether the type of `expr` may come only from a later use.
 pub fn is_open(expr: &Expr) -> bool {
@@ -167,13 +167,12 @@ impl Rewriter {
         });
     }
 
-    /// The twin of a call macro's closure, applied to `arguments`. Binding them by `let` gives each its type at once.
+    /// The twin of a call macro's closure, applied to `arguments`.
     pub fn applied(&mut self, closure: &ExprClosure, arguments: &[syn::Ident]) -> TokenStream {
         let mut twin = closure.clone();
         self.closure(&mut twin, Binding::Twin);
-        let (parameters, output, body) = (twin.inputs.iter(), &twin.output, &twin.body);
-        let private = private();
-        quote!(#private::inlined(#[inline(always)] || #output { #(let #parameters = #arguments;)* #body })())
+        let (private, twin) = (private(), with_arguments(&twin, arguments));
+        quote!(#private::inlined(#[inline(always)] #twin)())
     }
 }
 

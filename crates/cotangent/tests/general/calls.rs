@@ -163,3 +163,10 @@ fn plain_code_under_a_gradient_takes_its_own() {
     }
     assert_eq!(gradient!(|x: f64| x * x * slope_at_three() * x, 1.0), 18.0);
 }
+
+#[test]
+fn a_closure_may_have_a_return_type() {
+    assert_eq!(gradient!(|x: f64| -> f64 { x * x }, 3.0), 6.0);
+    assert_eq!(jvp!(|x: f64| -> f64 { x * x }, 3.0 => 0.5), (9.0, 3.0));
+    cotangent::check_derivatives!(|x: f64| -> f64 { x * x }, 3.0).unwrap();
+}
