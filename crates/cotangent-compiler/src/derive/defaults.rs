@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::GenericParam;
+use syn::{ConstParam, Expr, GenericParam};
 
 use super::model::Model;
 use crate::syntax::private;
@@ -46,6 +46,8 @@ pub fn expand(model: &Model) -> (Vec<(TokenStream, TokenStream)>, TokenStream) {
         let original = quote!($($path)*<#($#names),*>);
         let omitted = generics.params.iter().enumerate().skip(count).map(|(index, parameter)| match parameter {
             GenericParam::Type(_) => quote!(<#original as #private::DefaultArgument<#index, $M>>::Twin),
+            // A constant's path cannot mention the mode, as a type among the given arguments may.
+            GenericParam::Const(ConstParam { default: Some((_, value @ Expr::Lit(_))), .. }) => quote!(#value),
             _ => {
                 let constant = constant(index);
                 quote!({ <#original>::#constant })

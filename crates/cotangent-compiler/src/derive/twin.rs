@@ -216,20 +216,20 @@ impl Twin<'_> {
         quote!(#answers #projection #defaults)
     }
 
-    /// An alias cannot be called like a tuple struct, nor be the value of a unit struct.
+    /// An alias cannot be called like a tuple struct, nor be the value of a struct without fields.
     pub fn constructor(&self) -> TokenStream {
         let (generics, ty, bounds) = (&self.generics, self.ty(), self.bounds());
         let Some(variant) = self.model.variants.first().filter(|_| !self.model.is_enum()) else { return quote!() };
         let built = self.build(0, |field, _| field.binding.to_token_stream());
         let (names, types) = (variant.fields.iter().map(|field| &field.binding), &self.types[0]);
         let constructor = match variant.shape {
-            Fields::Unit => quote!(#[allow(non_upper_case_globals)] pub const __new: Self = #built;),
+            Fields::Named(_) if !self.has_marker() => return quote!(),
+            Fields::Named(_) | Fields::Unit => quote!(#[allow(non_upper_case_globals)] pub const __new: Self = #built;),
             Fields::Unnamed(_) => {
                 let is_public = |field: &Field| matches!(field.source.vis, syn::Visibility::Public(_));
                 let visibility = if variant.fields.iter().all(is_public) { quote!(pub) } else { quote!(pub(crate)) };
                 quote!(#[inline(always)] #visibility const fn __new(#(#names: #types),*) -> Self { #built })
             }
-            Fields::Named(_) => return quote!(),
         };
         quote!(#[doc(hidden)] impl #generics #ty where #bounds { #constructor })
     }

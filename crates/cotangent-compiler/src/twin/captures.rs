@@ -61,7 +61,9 @@ impl Rewriter {
             has_threads: super::threads::may_use_threads(closure),
         };
         let plain_locals = PlainLocals::of(&|visitor| visitor.visit_expr_closure(closure));
-        Rewriter { mode, captures: Some(captures), plain_locals, ..Rewriter::new(key) }
+        let mut rewriter = Rewriter { mode, captures: Some(captures), plain_locals, ..Rewriter::new(key) };
+        rewriter.reads.visit_expr(&closure.body);
+        rewriter
     }
 
     pub(super) fn lists_params(&self) -> bool {

@@ -132,19 +132,25 @@ impl Rewriter {
             Some(Some(Binding::NoDerivative)) => return Some(Root::NoDerivative),
             Some(Some(_)) => return None,
             Some(None) if self.is_length(name) => return None,
-            Some(None)
-                if self.captures.as_ref().is_some_and(|captures| captures.assigns(name)) && is_constant(name) =>
-            {
-                return Some(Root::Captured);
-            }
             Some(None) if !is_capitalised(name) => {
                 return (self.captures.is_some() && !self.in_unknown_macro).then_some(Root::Captured);
+            }
+            // A variable, a constant or a unit struct: each is a plain value. But `&mut Unit` must lend a twin.
+            Some(None) if let Some(captures) = self.captures.as_ref().filter(|_| self.may_be_captured(name)) => {
+                return match captures.assigns(name) {
+                    true => is_constant(name).then_some(Root::Captured),
+                    false => Some(Root::Constant),
+                };
             }
             _ => {}
         }
         let has_owner = root.qself.is_some() || root.path.segments.len() > 1;
         let is_generic = has_owner && mentions(root, &|name| name == "Self" || self.is_generic(name));
         is_constant(name).then_some(if is_generic { Root::GenericConstant } else { Root::Constant })
+    }
+
+    fn may_be_captured(&self, name: &Ident) -> bool {
+        is_constant(name) || !self.in_unknown_macro && name != "Self" && self.may_be_variable(name)
     }
 
     pub(super) fn quiet(&self, expr: &Expr) -> Option<Quiet> {

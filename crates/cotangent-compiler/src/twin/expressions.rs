@@ -319,8 +319,15 @@ impl Rewriter {
         if literal.qself.is_some() {
             return Expr::Verbatim(literal.to_token_stream());
         }
-        let ExprStruct { fields, dot2_token, rest, .. } = &*literal;
-        let twin = self.shaped(&literal.path, quote!({ #fields #dot2_token #rest }));
+        let ExprStruct { path, fields, dot2_token, rest, .. } = &*literal;
+        // The twin of a struct without fields has one.
+        if fields.is_empty()
+            && rest.is_none()
+            && let Some(constructor) = self.constructor(path, quote!({}))
+        {
+            return Expr::Verbatim(constructor);
+        }
+        let twin = self.shaped(path, quote!({ #fields #dot2_token #rest }));
         Expr::Verbatim(quote!((#twin)))
     }
 

@@ -103,6 +103,8 @@ impl Rewriter {
             uses.visit_signature(signature);
             uses.visit_block(body);
         });
+        self.reads = Default::default();
+        self.reads.visit_block(body);
         self.in_function(|this| {
             let mut twin = this.signature(signature, callers);
             let lowerings = (callers == Callers::Uninformed).then(|| this.lowerings(signature, &mut twin));

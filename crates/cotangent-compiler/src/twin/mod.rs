@@ -77,6 +77,7 @@ pub struct Rewriter {
     locals: Vec<(String, Binding)>,
     /// The variables of this function that stay plain floats.
     plain_locals: plain_locals::PlainLocals,
+    reads: patterns::Reads,
     /// Present in the closure of a call macro.
     captures: Option<Captures>,
     /// What that closure takes from the twins around the call.
@@ -111,6 +112,7 @@ impl Rewriter {
             self_type: None,
             locals: Vec::new(),
             plain_locals: Default::default(),
+            reads: Default::default(),
             captures: None,
             outer: Default::default(),
             cfgs: Vec::new(),

@@ -42,6 +42,11 @@ impl Rewriter {
         }
     }
 
+    /// Whether nothing in sight shows that a capitalised name is a struct's or a variant's.
+    pub(super) fn may_be_variable(&self, name: &syn::Ident) -> bool {
+        self.scope.declaration(name).is_none() && matches!(self.named(&name.clone().into()), Named::Struct)
+    }
+
     /// The twin of the type at `path`, followed by `rest`. It may be a macro call, so `rest` must end the syntax.
     fn type_then(&mut self, path: &Path, rest: TokenStream) -> TokenStream {
         let private = private();
@@ -75,6 +80,19 @@ impl Rewriter {
         }
     }
 
+    /// If `path` is a struct's, the twin of that name as a value. The original may be followed by empty `braces`.
+    pub(super) fn constructor(&mut self, path: &Path, braces: TokenStream) -> Option<TokenStream> {
+        match self.named(path) {
+            Named::Generic if path.is_ident("Self") && self.captures.is_none() => Some(quote!(Self::__new)),
+            Named::Struct => {
+                let twin = self.twin_arguments(path);
+                let constructor = self.ask_type(quote!(constructor), &twin, quote!(), quote!(#twin #braces), quote!());
+                Some(quote!((#constructor)))
+            }
+            _ => None,
+        }
+    }
+
     /// The twin of a path that is neither a variable nor a constant.
     pub(super) fn path_value(&mut self, expr: &ExprPath) -> TokenStream {
         let (mode, path) = (self.mode.clone(), &expr.path);
@@ -83,8 +101,8 @@ impl Rewriter {
         }
         let twin = self.twin_arguments(path);
         match self.named(path) {
-            Named::Generic if path.is_ident("Self") && self.captures.is_none() => quote!(Self::__new),
-            Named::Generic => twin.into_token_stream(),
+            _ if let Some(constructor) = self.constructor(path, quote!()) => constructor,
+            Named::Generic | Named::Struct => twin.into_token_stream(),
             Named::Member(path) if path.segments.len() == 2 && FLOATS.has(&path.segments[0].ident) => {
                 let (float, name) = (&path.segments[0].ident, last_name(&path));
                 if FROM_BITS.has(name) {
@@ -101,10 +119,6 @@ impl Rewriter {
             Named::Member(_) => {
                 let shaped = self.shaped(path, quote!());
                 diversions::function(&self.scope.in_full(path), quote!((#shaped)), &mode)
-            }
-            Named::Struct => {
-                let constructor = self.ask_type(quote!(constructor), &twin, quote!(), twin.to_token_stream(), quote!());
-                quote!((#constructor))
             }
             Named::Function => {
                 let (answer, generics) = (self.ask(path), turbofish(&twin));

@@ -1,5 +1,7 @@
 //! Patterns, and the variables that they bind.
 
+use std::collections::HashSet;
+
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
@@ -11,7 +13,22 @@ use super::paths::Named;
 use super::scope::{Binding, Declaration, Scope};
 use crate::syntax::names::{FLOATS, is_capitalised, is_constant, text};
 use crate::syntax::private;
+use crate::syntax::visit::Visit;
 use crate::syntax::visit_mut::{self, VisitMut};
+
+/// The names that stand alone as values in a function.
+#[derive(Default)]
+pub struct Reads(HashSet<String>);
+
+impl<'ast> Visit<'ast> for Reads {
+    fn visit_expr_path(&mut self, value: &'ast syn::ExprPath) {
+        self.0.extend(value.path.get_ident().map(text));
+    }
+
+    fn visit_macro(&mut self, call: &'ast syn::Macro) {
+        super::macros::expressions(call).iter().for_each(|expr| Visit::visit_expr(self, expr));
+    }
+}
 
 struct Patterns<'a> {
     rewriter: &'a mut Rewriter,
@@ -25,7 +42,7 @@ impl Rewriter {
         Patterns { rewriter: self, binding, is_refutable: false }.visit_pat_mut(pattern);
     }
 
-    /// The same for a pattern that need not match, in which a capital more likely starts a variant than a variable.
+    /// The same for a pattern that need not match, in which a capital starts an item unless the function reads that name.
     pub(super) fn refutable(&mut self, pattern: &mut Pat, binding: Binding) {
         Patterns { rewriter: self, binding, is_refutable: true }.visit_pat_mut(pattern);
     }
@@ -90,8 +107,12 @@ pub(super) fn matches_floats(pattern: &Pat, scope: &Scope) -> bool {
 
 impl Patterns<'_> {
     fn is_variable(&self, PatIdent { by_ref, mutability, ident, subpat, .. }: &PatIdent) -> bool {
-        let may_be_item = self.is_refutable || self.rewriter.scope.declaration(ident).is_some();
-        !is_capitalised(ident) || !may_be_item || by_ref.is_some() || mutability.is_some() || subpat.is_some()
+        let Self { rewriter, is_refutable, .. } = self;
+        let is_likely = match is_refutable {
+            true => rewriter.may_be_variable(ident) && rewriter.reads.0.contains(&text(ident)),
+            false => rewriter.scope.declaration(ident).is_none(),
+        };
+        !is_capitalised(ident) || is_likely || by_ref.is_some() || mutability.is_some() || subpat.is_some()
     }
 }
 
@@ -135,9 +156,10 @@ impl VisitMut for Patterns<'_> {
                 Named::Member(_) => rewriter.shaped(&path.path, quote!()),
                 _ => return,
             },
+            // The original pattern has been checked for missing fields, and a twin may have one more.
             Pat::Struct(record) if record.qself.is_none() => {
-                let (fields, rest) = (record.fields.iter(), &record.rest);
-                rewriter.shaped(&record.path, quote!({ #(#fields,)* #rest }))
+                let fields = record.fields.iter();
+                rewriter.shaped(&record.path, quote!({ #(#fields,)* .. }))
             }
             Pat::TupleStruct(tuple) if tuple.qself.is_none() => {
                 rewriter.tuple_shaped(&tuple.path, &tuple.elems, |each| matches!(each, Pat::Rest(_)))

@@ -244,6 +244,68 @@ fn a_variable_in_capitals_is_no_constant() {
 }
 
 #[test]
+#[allow(non_snake_case)]
+fn a_variable_may_be_named_like_a_type() {
+    #[differentiable]
+    fn inverse(x: f64) -> Option<f64> {
+        (x != 0.0).then(|| 1.0 / x)
+    }
+    #[differentiable]
+    fn thrice(x: f64) -> f64 {
+        let Some(Kinv) = inverse(x) else { return 0.0 };
+        let second = match inverse(x) {
+            Some(Sinv) => vec![Sinv],
+            None => Vec::new(),
+        };
+        if let Some(Minv) = inverse(x) { Kinv + second[0] + Minv } else { 0.0 }
+    }
+    #[differentiable]
+    fn drag(Re: f64, Xs: &[f64]) -> f64 {
+        gradient!(|v: f64| Re * v * v + Xs[0] * v, 3.0)
+    }
+    assert_eq!(gradient!(thrice, 2.0), -0.75);
+    for Re in [1.0, 10.0] {
+        let Xtrain = vec![Re];
+        assert_eq!(gradient!(|x: f64| drag(x, &Xtrain) * Xtrain[0] + Re * x, 2.0), 7.0 * Re);
+    }
+}
+
+#[test]
+#[allow(clippy::unnecessary_mut_passed)]
+fn a_unit_struct_or_a_variant_is_no_variable() {
+    #[derive(cotangent::Differentiable)]
+    struct Double;
+    #[derive(cotangent::Differentiable)]
+    struct Metres(f64);
+    #[derive(Clone, Copy)]
+    enum Power {
+        Square,
+        Cube,
+    }
+    use Power::*;
+    #[differentiable]
+    impl Double {
+        fn of(&self, x: f64) -> f64 {
+            2.0 * x
+        }
+        fn once(self, x: f64) -> f64 {
+            self.of(x)
+        }
+    }
+    #[differentiable]
+    fn raised(power: Power, by: Double, x: f64) -> f64 {
+        match (power, Some(&by)) {
+            (Square, Some(Double)) => by.of(x * x),
+            (Cube, _) => x * raised(Square, by, x),
+            _ => 0.0,
+        }
+    }
+    assert_eq!(gradient!(|x: f64| raised(Cube, Double, x) + Double.of(x) + Double {}.once(x), 1.0), 10.0);
+    assert_eq!(gradient!(|x: f64| Double::of(&mut Double, x), 1.0), 2.0);
+    assert_eq!(gradient!(|x: f64| [x].map(Metres)[0].0 * Metres(x).0 + None.unwrap_or(x), 3.0), 7.0);
+}
+
+#[test]
 fn each_type_argument_has_its_own_constants() {
     trait Scheme {
         const WEIGHTS: [f64; 2];

@@ -175,3 +175,37 @@ fn types_may_have_the_names_of_generated_parameters() {
     struct World(Mode);
     assert_eq!(gradient!(|world: &World| world.0.0.0.powi(2), &World(Mode(M(3.0)))).to_flat(), [6.0]);
 }
+
+#[test]
+fn a_struct_may_have_braces_and_no_fields() {
+    #[derive(Clone, Copy, Differentiable)]
+    struct Square {}
+    struct Settings {}
+    #[differentiable]
+    impl Square {
+        fn new() -> Self {
+            Self {}
+        }
+        fn of(self, _: Settings, x: f64) -> f64 {
+            let Self {} = self;
+            x * x
+        }
+    }
+    #[differentiable]
+    fn twice(x: f64) -> f64 {
+        let layers @ [Square {}, _] = [Square {}, Square::new()];
+        layers.iter().fold(x, |x, layer| layer.of(Settings {}, x))
+    }
+    assert_eq!(gradient!(twice, 2.0), 32.0);
+}
+
+#[test]
+fn a_length_may_be_omitted_after_a_type() {
+    #[derive(Differentiable)]
+    struct Row<T, const N: usize = 2>([T; N]);
+    #[differentiable]
+    fn product(row: Row<f64>) -> f64 {
+        row.0[0] * row.0[1]
+    }
+    assert_eq!(gradient!(|x: f64| product(Row([x, 3.0 * x])), 2.0), 12.0);
+}
