@@ -99,10 +99,10 @@ impl Rewriter {
         if let Some(qself) = &expr.qself {
             return self.qualified_path(qself, path);
         }
-        let twin = self.twin_arguments(path);
         match self.named(path) {
-            _ if let Some(constructor) = self.constructor(path, quote!()) => constructor,
-            Named::Generic | Named::Struct => twin.into_token_stream(),
+            Named::Generic | Named::Struct => {
+                self.constructor(path, quote!()).unwrap_or_else(|| self.twin_arguments(path).into_token_stream())
+            }
             Named::Member(path) if path.segments.len() == 2 && FLOATS.has(&path.segments[0].ident) => {
                 let (float, name) = (&path.segments[0].ident, last_name(&path));
                 if FROM_BITS.has(name) {
@@ -121,6 +121,7 @@ impl Rewriter {
                 diversions::function(&self.scope.in_full(path), quote!((#shaped)), &mode)
             }
             Named::Function => {
+                let twin = self.twin_arguments(path);
                 let (answer, generics) = (self.ask(path), turbofish(&twin));
                 quote_spanned!(answer.span()=> (#answer!(value #mode, [#twin] [#generics])))
             }
